@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(hyperlz VERSION 0.1.0 DESCRIPTION "Exact LZ76 distance matrices on CPUs and GPUs" LANGUAGES CXX)
+
+option(HYPERLZ_BUILD_CLI "Build the hyperlz command" ${PROJECT_IS_TOP_LEVEL})
+option(HYPERLZ_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(HYPERLZ_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(HYPERLZ_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+
+add_library(hyperlz INTERFACE)
+add_library(hyperlz::hyperlz ALIAS hyperlz)
+target_compile_features(hyperlz INTERFACE cxx_std_20)
+target_link_libraries(hyperlz INTERFACE Threads::Threads)
+target_include_directories(hyperlz INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                             "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+
+if(HYPERLZ_BUILD_CLI OR HYPERLZ_BUILD_TESTS OR HYPERLZ_BUILD_BENCHMARKS)
+  include(cmake/programs.cmake)
+endif()
+include(cmake/components.cmake)
+
+if(HYPERLZ_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(HYPERLZ_BUILD_CLI)
+  add_subdirectory(examples/cli)
+endif()
+if(HYPERLZ_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()
+if(HYPERLZ_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,25 @@
+# The parts of hyperlz that need another library. This file is read in the source tree and by the installed
+# package alike, so each part is resolved on the machine that uses it. A part is hyperlz::NAME if its
+# libraries are found; hyperlz_NAME_NEEDS names them.
+
+macro(hyperlz_add_component name found needs)
+  set(hyperlz_${name}_NEEDS "${needs}")
+  if(${found} AND NOT TARGET hyperlz::${name})
+    add_library(hyperlz::${name} INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(hyperlz::${name} INTERFACE hyperlz::hyperlz ${ARGN})
+  endif()
+endmacro()
+
+find_package(ZLIB QUIET)
+hyperlz_add_component(io ZLIB_FOUND "zlib" ZLIB::ZLIB)
+
+# nvcc brings its own runtime, CUB and Thrust, so the consumer need only enable the CUDA language.
+if(NOT TARGET hyperlz::cuda)
+  hyperlz_add_component(cuda TRUE "the CUDA language")
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)
+    # These versions do not know nvcc's flag for C++20.
+    target_compile_options(hyperlz::cuda INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20>")
+  else()
+    target_compile_features(hyperlz::cuda INTERFACE "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_20>")
+  endif()
+endif()

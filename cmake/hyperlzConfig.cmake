@@ -1,0 +1,18 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+
+include("${CMAKE_CURRENT_LIST_DIR}/hyperlzTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/components.cmake")
+
+foreach(hyperlz_component IN LISTS hyperlz_FIND_COMPONENTS)
+  if(TARGET hyperlz::${hyperlz_component})
+    set(hyperlz_${hyperlz_component}_FOUND TRUE)
+  elseif(hyperlz_FIND_REQUIRED_${hyperlz_component})
+    set(hyperlz_FOUND FALSE)
+    if(DEFINED hyperlz_${hyperlz_component}_NEEDS)
+      set(hyperlz_NOT_FOUND_MESSAGE "hyperlz::${hyperlz_component} needs ${hyperlz_${hyperlz_component}_NEEDS}")
+    else()
+      set(hyperlz_NOT_FOUND_MESSAGE "hyperlz has no component '${hyperlz_component}'")
+    endif()
+  endif()
+endforeach()

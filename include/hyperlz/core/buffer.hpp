@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <type_traits>
+#include <vector>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace hyperlz::detail {
+
+/// Leaves new elements unwritten, so that the threads that fill an array also take its page faults, and
+/// asks for huge pages, without which random access to an index is bound by the TLB.
+template <class T>
+struct bulk_allocator {
+  using value_type = T;
+
+  bulk_allocator() = default;
+  template <class U>
+  explicit bulk_allocator(const bulk_allocator<U>& /*other*/) noexcept {}
+
+  [[nodiscard]] T* allocate(std::size_t count) {
+    void* memory = ::operator new(count * sizeof(T), alignment(count));
+#ifdef __linux__
+    if (is_huge(count)) ::madvise(memory, count * sizeof(T), MADV_HUGEPAGE);
+#endif
+    return static_cast<T*>(memory);
+  }
+
+  void deallocate(T* memory, std::size_t count) noexcept { ::operator delete(memory, alignment(count)); }
+
+  template <class U>
+  void construct(U* place) noexcept {
+    ::new (static_cast<void*>(place)) U;
+  }
+
+  friend bool operator==(const bulk_allocator&, const bulk_allocator&) = default;
+
+ private:
+  static constexpr std::size_t huge_page = std::size_t{2} << 20;
+  static constexpr std::size_t cache_line = 64;
+
+  static bool is_huge(std::size_t count) { return count * sizeof(T) >= huge_page; }
+  static std::align_val_t alignment(std::size_t count) {
+    return std::align_val_t{is_huge(count) ? huge_page : cache_line};
+  }
+};
+
+/// A vector whose elements start unwritten unless given a value.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+using buffer = std::vector<T, bulk_allocator<T>>;
+
+}  // namespace hyperlz::detail

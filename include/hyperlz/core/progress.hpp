@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <hyperlz/core/error.hpp>
+#include <mutex>
+
+namespace hyperlz {
+
+/// Work in arbitrary units. `done` never falls, and equals `total` in the last report.
+struct progress {
+  std::uint64_t done = 0;
+  std::uint64_t total = 0;
+
+  [[nodiscard]] double fraction() const {
+    return total == 0 ? 1.0 : static_cast<double>(done) / static_cast<double>(total);
+  }
+};
+
+/// Returns false to cancel. It is called from any of the executor's threads, but never twice at once.
+using progress_callback = std::function<bool(progress)>;
+
+namespace detail {
+
+/// Adds up the work that lanes finish, and turns a refusal into `cancelled`.
+class progress_meter {
+ public:
+  progress_meter(const progress_callback& callback, std::uint64_t total) : callback_{&callback}, state_{0, total} {
+    advance(0);
+  }
+
+  void advance(std::uint64_t work) {
+    if (!*callback_) return;
+    const std::scoped_lock lock{mutex_};
+    state_.done += work;
+    stopped_ = stopped_ || !(*callback_)(state_);
+    if (stopped_) throw cancelled{};
+  }
+
+ private:
+  const progress_callback* callback_;
+  std::mutex mutex_;
+  progress state_;
+  bool stopped_ = false;
+};
+
+}  // namespace detail
+}  // namespace hyperlz

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/exec/stream.cuh>
+#include <limits>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace hyperlz::detail {
+
+/// Makes a device current on this thread until the scope ends.
+class device_guard {
+ public:
+  explicit device_guard(int device) {
+    gpu::check(cudaGetDevice(&previous_), "find the current device");
+    gpu::check(cudaSetDevice(device), "select a device");
+  }
+  device_guard(const device_guard&) = delete;
+  device_guard& operator=(const device_guard&) = delete;
+  device_guard(device_guard&&) = delete;
+  device_guard& operator=(device_guard&&) = delete;
+  ~device_guard() { cudaSetDevice(previous_); }
+
+ private:
+  int previous_ = 0;
+};
+
+template <auto Destroy>
+struct cuda_deleter {
+  void operator()(auto* handle) const { Destroy(handle); }
+};
+
+template <class Handle, auto Destroy>
+using cuda_owner = std::unique_ptr<std::remove_pointer_t<Handle>, cuda_deleter<Destroy>>;
+
+/// One device's memory pool, and the stream and pinned memory of each of its lanes.
+class device_context {
+ public:
+  device_context(int id, std::size_t lanes) : id_{id}, lanes_(lanes) {
+    const device_guard guard{id};
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location = {cudaMemLocationTypeDevice, id};
+    gpu::stream shared{.multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
+                       .max_shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
+    gpu::check(cudaMemPoolCreate(&shared.pool, &properties), "create a memory pool");
+    pool_.reset(shared.pool);
+    // By default a pool hands its memory back at every synchronisation.
+    std::uint64_t keep = std::numeric_limits<std::uint64_t>::max();
+    gpu::check(cudaMemPoolSetAttribute(shared.pool, cudaMemPoolAttrReleaseThreshold, &keep), "set up a memory pool");
+    for (lane& each : lanes_) {
+      each.view = shared;
+      gpu::check(cudaStreamCreateWithFlags(&each.view.handle, cudaStreamNonBlocking), "create a stream");
+      each.stream.reset(each.view.handle);
+    }
+  }
+
+  [[nodiscard]] int id() const { return id_; }
+  [[nodiscard]] const gpu::stream& queue(std::size_t number) const { return lanes_[number].view; }
+
+  std::span<std::byte> staging(std::size_t number, std::size_t bytes) {
+    lane& owner = lanes_[number];
+    if (owner.pinned_bytes < bytes) {
+      void* memory = nullptr;
+      gpu::check(cudaMallocHost(&memory, bytes + bytes / 4), "allocate pinned memory");
+      owner.pinned.reset(static_cast<std::byte*>(memory));
+      owner.pinned_bytes = bytes + bytes / 4;
+    }
+    return {owner.pinned.get(), bytes};
+  }
+
+ private:
+  struct lane {
+    gpu::stream view;
+    cuda_owner<cudaStream_t, cudaStreamDestroy> stream;
+    cuda_owner<std::byte*, cudaFreeHost> pinned;
+    std::size_t pinned_bytes = 0;
+  };
+
+  [[nodiscard]] std::size_t attribute(cudaDeviceAttr which) const {
+    int value = 0;
+    gpu::check(cudaDeviceGetAttribute(&value, which, id_), "read a device's properties");
+    return static_cast<std::size_t>(value);
+  }
+
+  int id_;
+  cuda_owner<cudaMemPool_t, cudaMemPoolDestroy> pool_;
+  std::vector<lane> lanes_;
+};
+
+}  // namespace hyperlz::detail

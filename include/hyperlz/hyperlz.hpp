@@ -1,0 +1,16 @@
+#pragma once
+
+// The library on the CPU. It needs the standard library and threads only.
+
+#include <hyperlz/core/corpus.hpp>
+#include <hyperlz/core/error.hpp>
+#include <hyperlz/core/matrix.hpp>
+#include <hyperlz/exec/serial.hpp>
+#include <hyperlz/exec/thread_pool.hpp>
+#include <hyperlz/lz/automatic.hpp>
+#include <hyperlz/lz/automaton.hpp>
+#include <hyperlz/lz/complexity.hpp>
+#include <hyperlz/lz/distance_matrix.hpp>
+#include <hyperlz/lz/distances.hpp>
+#include <hyperlz/lz/scan.hpp>
+#include <hyperlz/lz/suffix_array.hpp>

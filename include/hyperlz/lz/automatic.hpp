@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <hyperlz/lz/automaton.hpp>
+#include <hyperlz/lz/searcher.hpp>
+#include <hyperlz/lz/suffix_array.hpp>
+#include <optional>
+#include <span>
+
+namespace hyperlz {
+namespace detail {
+
+/// Where the automaton beats the suffix array.
+struct automaton_limits {
+  std::size_t table_bytes;  ///< Of one item: what the cache or the shared memory holds
+  std::size_t total_bytes;  ///< Of all items, where tables are kept
+  std::size_t items;        ///< Fewer would not fill the lanes or repay the tables
+};
+
+inline constexpr automaton_limits host_automaton_limits{std::size_t{2} << 20, ~std::size_t{0}, 48};
+inline constexpr automaton_limits device_automaton_limits{std::size_t{96} << 10, std::size_t{8} << 30, 48};
+
+/// Pairs of two short items go to the automaton, and all others to the suffix array.
+template <executor Executor>
+class automatic_index {
+ public:
+  automatic_index(Executor& exec, const packed_corpus& items) : items_{&items} {
+    const automaton_limits limits = device_executor<Executor> ? device_automaton_limits : host_automaton_limits;
+    const narrow_layout layout{items.alphabet_size()};
+    std::size_t short_items = 0;
+    std::size_t total_bytes = 0;
+    for (std::size_t item = 0; item < items.size(); ++item) {
+      const std::size_t length = items[item].size();
+      if (length >= layout.length_limit()) continue;
+      const std::size_t bytes = layout.table_entries(length) * sizeof(narrow_layout::entry);
+      if (bytes > limits.table_bytes) continue;
+      ++short_items;
+      total_bytes += bytes;
+      longest_short_ = std::max(longest_short_, length);
+    }
+    if (short_items >= limits.items && total_bytes <= limits.total_bytes)
+      automata_.emplace(exec, items, longest_short_);
+    if (!automata_ || short_items < items.size()) suffixes_.emplace(exec, items);
+  }
+
+  [[nodiscard]] std::span<const count_t> complexities() const {
+    return suffixes_ ? suffixes_->complexities() : automata_.value().complexities();
+  }
+
+  void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
+    const auto count_part = [&](const auto& index, const tile& part) {
+      if (part.pairs() == 0) return;
+      index.value().count(part,
+                          out.block(part.rows.begin - pairs.rows.begin, part.columns.begin - pairs.columns.begin,
+                                    part.rows.size(), part.columns.size()),
+                          lane);
+    };
+    const item_range short_rows = short_part(pairs.rows);
+    const item_range short_columns = short_part(pairs.columns);
+    count_part(suffixes_, {{pairs.rows.begin, short_rows.begin}, pairs.columns});
+    count_part(suffixes_, {short_rows, {pairs.columns.begin, short_columns.begin}});
+    count_part(automata_, {short_rows, short_columns});
+  }
+
+ private:
+  [[nodiscard]] item_range short_part(item_range range) const {
+    if (!automata_) return {range.end, range.end};
+    while (range.size() != 0 && (*items_)[range.begin].size() > longest_short_) ++range.begin;
+    return range;
+  }
+
+  const packed_corpus* items_;
+  std::size_t longest_short_ = 0;
+  std::optional<automaton_index<narrow_layout, Executor>> automata_;
+  std::optional<suffix_array_index<Executor>> suffixes_;
+};
+
+}  // namespace detail
+
+/// The default: picks `automaton` or `suffix_array` for each pair from its lengths and the alphabet.
+/// No input makes it quadratic, and it refuses none below `max_sequence_length`.
+struct automatic {
+  template <executor Executor>
+  [[nodiscard]] auto index(Executor& exec, const packed_corpus& items) const {
+    return detail::automatic_index<Executor>{exec, items};
+  }
+};
+
+}  // namespace hyperlz

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/lz/automaton.hpp>
+#include <hyperlz/lz/detail/replicated_index.cuh>
+#include <vector>
+
+namespace hyperlz::detail {
+
+template <class Layout>
+struct automaton_item {
+  packed_sequence text;
+  typename Layout::entry* table;  ///< Aligned for 16-byte copies
+  typename Layout::step* steps;
+};
+
+template <class Layout>
+__device__ typename Layout::entry* shared_table() {
+  extern __shared__ uint4 shared_words[];  // NOLINT(*-avoid-c-arrays)
+  return reinterpret_cast<typename Layout::entry*>(shared_words);
+}
+
+template <std::unsigned_integral Entry>
+__device__ void copy_table(const Entry* from, Entry* to, std::uint32_t entries) {
+  const std::uint32_t words = divide_up(entries, static_cast<std::uint32_t>(sizeof(uint4) / sizeof(Entry)));
+  for (std::uint32_t word = threadIdx.x; word < words; word += blockDim.x) {
+    reinterpret_cast<uint4*>(to)[word] = reinterpret_cast<const uint4*>(from)[word];
+  }
+}
+
+template <class Layout>
+struct write_padding {
+  using index_type = std::size_t;
+  typename Layout::step* steps;
+  typename Layout::step padding;
+
+  __device__ void operator()(std::size_t index) const { steps[index] = padding; }
+};
+
+/// One thread builds one automaton, a serial job that shared memory makes several times quicker.
+template <class Layout, bool InShared>
+__global__ void build_automata(Layout layout, const automaton_item<Layout>* items, automaton_start* starts) {
+  const automaton_item<Layout> item = items[blockIdx.x];
+  typename Layout::entry* table = InShared ? shared_table<Layout>() : item.table;
+  if (threadIdx.x == 0) {
+    starts[blockIdx.x] =
+        index_item(layout, item.text, table, table + layout.table_entries(item.text.size()), item.steps);
+  }
+  if constexpr (InShared) {
+    __syncthreads();
+    copy_table(table, item.table, starts[blockIdx.x].states * layout.width);
+  }
+}
+
+/// A block holds one X, a warp one group of Ys, and a thread one pair.
+template <class Layout, bool InShared>
+__global__ void __launch_bounds__(1024) walk_automata(Layout layout, const automaton_item<Layout>* items,
+                                                      const automaton_start* starts, tile pairs, count_t* out) {
+  const std::size_t x = pairs.rows.begin + blockIdx.x;
+  const automaton_start start = starts[x];
+  if constexpr (InShared) {
+    copy_table(items[x].table, shared_table<Layout>(), start.states * layout.width);
+    __syncthreads();
+  }
+  const typename Layout::entry* table = InShared ? shared_table<Layout>() : items[x].table;
+  const std::size_t y = pairs.columns.begin / group_size * group_size + blockIdx.y * blockDim.x + threadIdx.x;
+  if (y < pairs.columns.begin || y >= pairs.columns.end) return;
+
+  const typename Layout::step* __restrict__ steps = items[y].steps;
+  const std::uint32_t length = items[y].text.size();
+  automaton_walk<std::int32_t> walk = begin_walk(start);
+#pragma unroll 8
+  for (std::uint32_t position = 0; position <= length; ++position, steps += group_size) {
+    take_step(walk, layout, table, __ldg(steps));
+  }
+  out[blockIdx.x * pairs.columns.size() + (y - pairs.columns.begin)] = static_cast<count_t>(walk.finished);
+}
+
+template <class Layout>
+class local_automaton_index {
+  using entry = typename Layout::entry;
+
+ public:
+  local_automaton_index(const gpu::stream& queue, const packed_corpus& items, std::size_t longest)
+      : layout_{items.alphabet_size()}, corpus_{queue, items}, starts_{queue, items.size()} {
+    const std::size_t build_bytes =
+        aligned(layout_.table_entries(longest) + Layout::scratch_entries(longest)) * sizeof(entry);
+    in_shared_ = build_bytes <= queue.max_shared_bytes;
+    const auto entries_for = [&](std::size_t item) {
+      const std::size_t length = unless_longer(items[item], longest).size();
+      return aligned(layout_.table_entries(length) + (in_shared_ ? 0 : Layout::scratch_entries(length)));
+    };
+    std::size_t entries = 0;
+    for (std::size_t item = 0; item < items.size(); ++item) entries += entries_for(item);
+    tables_ = {queue, entries};
+    const std::vector<std::size_t> offsets = group_offsets(items, longest);
+    steps_ = {queue, offsets.back()};
+    gpu::for_each(queue, steps_.size(), write_padding<Layout>{steps_.data(), layout_.padding()});
+
+    std::vector<automaton_item<Layout>> views;
+    entry* table = tables_.data();
+    for (std::size_t item = 0; item < items.size(); table += entries_for(item++)) {
+      views.push_back({unless_longer(corpus_[item], longest), table,
+                       steps_.data() + offsets[item / group_size] + item % group_size});
+    }
+    items_ = {queue, views};
+    gpu::launch(queue, in_shared_ ? build_automata<Layout, true> : build_automata<Layout, false>,
+                {static_cast<unsigned>(items.size()), gpu::warp_size, in_shared_ ? build_bytes : 0}, layout_,
+                items_.data(), starts_.data());
+  }
+
+  [[nodiscard]] std::vector<count_t> complexities() const {
+    std::vector<count_t> counts;
+    for (const automaton_start& start : starts_.to_host()) counts.push_back(start.parse.complexity());
+    return counts;
+  }
+
+  void count(const gpu::stream& queue, const tile& pairs, count_t* out) const {
+    const std::size_t groups = divide_up(pairs.columns.end, group_size) - pairs.columns.begin / group_size;
+    const std::size_t blocks_per_row = divide_up<std::size_t>(groups, 1024 / group_size);
+    const std::size_t table_bytes = aligned(layout_.table_entries(corpus_[pairs.rows.begin].size())) * sizeof(entry);
+    gpu::launch(queue, in_shared_ ? walk_automata<Layout, true> : walk_automata<Layout, false>,
+                {{static_cast<unsigned>(pairs.rows.size()), static_cast<unsigned>(blocks_per_row)},
+                 static_cast<unsigned>(divide_up(groups, blocks_per_row) * group_size),
+                 in_shared_ ? table_bytes : 0},
+                layout_, items_.data(), starts_.data(), pairs, out);
+  }
+
+ private:
+  static std::size_t aligned(std::size_t entries) {
+    constexpr std::size_t per_copy = sizeof(uint4) / sizeof(entry);
+    return divide_up(entries, per_copy) * per_copy;
+  }
+
+  Layout layout_;
+  bool in_shared_ = false;
+  device_corpus corpus_;
+  gpu::device_buffer<automaton_start> starts_;
+  gpu::device_buffer<entry> tables_;
+  gpu::device_buffer<typename Layout::step> steps_;
+  gpu::device_buffer<automaton_item<Layout>> items_;
+};
+
+template <class Layout, class Executor>
+class device_automaton_index : public replicated_index<local_automaton_index<Layout>, Executor> {
+  using replicated_index<local_automaton_index<Layout>, Executor>::replicated_index;
+};
+
+}  // namespace hyperlz::detail

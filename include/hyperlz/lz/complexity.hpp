@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/core/progress.hpp>
+#include <hyperlz/core/sequence.hpp>
+#include <hyperlz/exec/serial.hpp>
+#include <hyperlz/lz/automatic.hpp>
+#include <hyperlz/lz/detail/single_parse.hpp>
+#include <hyperlz/lz/packed_corpus.hpp>
+#include <hyperlz/lz/searcher.hpp>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace hyperlz {
+
+/// A `sequence`, or text such as a string literal.
+template <class T>
+concept sequence_or_text = sequence<const T&> || std::convertible_to<const T&, std::string_view>;
+
+namespace detail {
+
+template <sequence_or_text Sequence>
+auto as_only_item(const Sequence& symbols) {
+  if constexpr (sequence<const Sequence&>) {
+    return std::array{std::span{std::ranges::data(symbols), std::ranges::size(symbols)}};
+  } else {
+    return std::array{std::span<const char>{std::string_view{symbols}}};
+  }
+}
+
+template <sequence_or_text Sequence>
+packed_corpus pack_alone(const Sequence& symbols) {
+  serial exec;
+  return {exec, as_only_item(symbols)};
+}
+
+}  // namespace detail
+
+/// c(S): the number of phrases in the exhaustive history of Lempel and Ziv (1976). Each phrase is the longest
+/// copy of something that starts earlier, plus one symbol; an unfinished last one counts. Linear time.
+template <sequence_or_text Sequence>
+[[nodiscard]] count_t complexity(const Sequence& symbols) {
+  count_t phrases = 0;
+  detail::parse_alone(detail::pack_alone(symbols)[0], [&](std::uint32_t /*end*/) { ++phrases; });
+  return phrases;
+}
+
+/// Where each phrase starts, and then the length: phrase i is [bounds[i], bounds[i + 1]).
+template <sequence_or_text Sequence>
+[[nodiscard]] std::vector<std::size_t> phrase_boundaries(const Sequence& symbols) {
+  std::vector<std::size_t> bounds{0};
+  detail::parse_alone(detail::pack_alone(symbols)[0], [&](std::uint32_t end) { bounds.push_back(end); });
+  return bounds;
+}
+
+/// c·log_k(n)/n, with n the length and k = max(2, distinct symbols), given c(S). Near 1 for random symbols,
+/// and 0 for an empty sequence.
+template <sequence_or_text Sequence>
+[[nodiscard]] double normalized_complexity(const Sequence& symbols, count_t phrases) {
+  const auto item = detail::as_only_item(symbols);
+  if (item[0].empty()) return 0;
+  using symbol_type = symbol_of<decltype(item)>;
+  serial exec;
+  const auto spans = detail::spans_of(item);
+  const detail::alphabet<symbol_type> used{exec, detail::item_pieces<symbol_type>{spans}};
+  const auto length = static_cast<double>(item[0].size());
+  return phrases * std::log2(length) / std::log2(std::max(2.0, static_cast<double>(used.size()))) / length;
+}
+
+template <sequence_or_text Sequence>
+[[nodiscard]] double normalized_complexity(const Sequence& symbols) {
+  return normalized_complexity(symbols, complexity(symbols));
+}
+
+/// c(S) for each item. Throws `cancelled` if the progress callback returns false.
+template <executor Executor, sequence_range Items, searcher<Executor> Searcher = automatic>
+[[nodiscard]] std::vector<count_t> complexity(Executor&& exec, const Items& items, const Searcher& search = {},
+                                              const progress_callback& on_progress = {}) {
+  const auto spans = detail::spans_of(items);
+  std::uint64_t symbols = 0;
+  for (const auto& item : spans) symbols += item.size();
+  detail::progress_meter meter{on_progress, symbols};
+  if (spans.empty()) return {};
+
+  if constexpr (std::same_as<Searcher, automatic> && !device_executor<Executor>) {
+    // No pair will be counted, so no index needs keeping.
+    std::vector<count_t> counts(spans.size());
+    exec.run(spans.size(), [&](std::size_t item, std::size_t /*lane*/) {
+      counts[item] = complexity(spans[item]);
+      meter.advance(spans[item].size());
+    });
+    return counts;
+  } else {
+    const packed_corpus packed{detail::host_of(exec), spans};
+    const auto index = search.index(exec, packed);
+    const auto& counts = index.complexities();
+    meter.advance(symbols);
+    return {counts.begin(), counts.end()};
+  }
+}
+
+}  // namespace hyperlz

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/core/arithmetic.hpp>
+#include <hyperlz/core/config.hpp>
+#include <hyperlz/core/simd.hpp>
+#include <hyperlz/lz/detail/matching.hpp>
+#include <hyperlz/lz/detail/suffix_automaton.hpp>
+#include <hyperlz/lz/packed_corpus.hpp>
+#include <vector>
+
+// Y is turned into steps, one word a symbol, and walked through X's automaton without a branch.
+namespace hyperlz::detail {
+
+/// The steps of this many items are interleaved, so that a warp or four AVX2 registers read them together.
+inline constexpr std::size_t group_size = 32;
+
+/// The widths of a table entry and of a step. From its low bits up, a step holds the symbol, how far Y
+/// matches its own start from here, and how far it matches anything earlier in itself.
+template <std::unsigned_integral Entry, std::unsigned_integral Step>
+struct automaton_layout {
+  using entry = Entry;
+  using step = Step;
+  using builder = automaton_builder<Entry>;
+
+  std::uint32_t width;
+  std::uint32_t symbol_bits;
+  std::uint32_t length_bits;
+
+  explicit automaton_layout(std::size_t alphabet_size)
+      : width{static_cast<std::uint32_t>(alphabet_size + 1)},
+        symbol_bits{std::min(bits_for(alphabet_size), 32U)},
+        length_bits{std::min((8 * static_cast<std::uint32_t>(sizeof(Step)) - symbol_bits) / 2, 30U)} {}
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t length_mask() const { return (1U << length_bits) - 1; }
+
+  /// Items must be shorter than this.
+  [[nodiscard]] std::size_t length_limit() const {
+    return std::min<std::size_t>(length_mask(), (std::size_t{1} << (8 * sizeof(Entry) - 2)) - 1);
+  }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::size_t table_entries(std::size_t length) const {
+    return builder::max_states(length) * width;
+  }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE static std::size_t scratch_entries(std::size_t length) {
+    return builder::scratch_entries(length) + length;
+  }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE Step encode(std::uint32_t symbol, std::uint32_t prefix,
+                                                std::uint32_t earlier) const {
+    return (((Step{earlier} << length_bits) | prefix) << symbol_bits) | symbol;
+  }
+
+  /// Follows an item's last symbol. It ends an open phrase, and a phrase that starts on it never ends.
+  [[nodiscard]] HYPERLZ_HOST_DEVICE Step padding() const { return encode(width - 1, 0, length_mask()); }
+};
+
+using narrow_layout = automaton_layout<std::uint16_t, std::uint32_t>;
+using wide_layout = automaton_layout<std::uint32_t, std::uint64_t>;
+
+/// Gusfield's Z algorithm, but with z[0] = 0: a phrase cannot copy from itself.
+template <std::unsigned_integral Entry>
+HYPERLZ_HOST_DEVICE void match_own_start(const packed_sequence& text, Entry* z) {
+  std::uint32_t box_begin = 0;
+  std::uint32_t box_end = 0;
+  if (text.size() != 0) z[0] = 0;
+  for (std::uint32_t position = 1; position < text.size(); ++position) {
+    std::uint32_t length = position < box_end ? lesser<std::uint32_t>(z[position - box_begin], box_end - position) : 0;
+    if (position + length >= box_end) {
+      one_thread alone;
+      length = common_prefix(alone, text, 0, text, position, {.known = length});
+      box_begin = position;
+      box_end = position + length;
+    }
+    z[position] = static_cast<Entry>(length);
+  }
+}
+
+/// Builds an item's table, and writes its steps to every `group_size`-th word of `steps`.
+template <class Layout>
+HYPERLZ_HOST_DEVICE automaton_start index_item(const Layout& layout, const packed_sequence& text,
+                                               typename Layout::entry* table, typename Layout::entry* scratch,
+                                               typename Layout::step* steps) {
+  match_own_start(text, scratch);
+  typename Layout::builder builder{text, layout.width, table, scratch + text.size()};
+  return builder.build([&](std::uint32_t position, std::uint32_t earlier) {
+    steps[position * group_size] = layout.encode(text[position], scratch[position], earlier);
+  });
+}
+
+/// The parse of XY from the seam on. `Lanes` is `std::int32_t` for one pair, or a vector of them.
+template <class Lanes>
+struct automaton_walk {
+  Lanes entry;     ///< The last table entry read; 0 once the phrase has left X
+  Lanes slack;     ///< Further symbols that the phrase can copy from Y or across the seam
+  Lanes closed;    ///< -1 if the last symbol ended a phrase, and otherwise 0
+  Lanes finished;  ///< Phrases so far
+
+  HYPERLZ_EITHER_SIDE
+  template <class LookUp>
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void advance(const Lanes& symbol, const Lanes& prefix, const Lanes& earlier,
+                                                  const Lanes& width, const LookUp& look_up) {
+    slack = greater(slack - 1, (prefix & -(entry & 1)) | (earlier & closed));
+    // After a phrase the entry is 0, so subtracting `closed` gives the root.
+    entry = look_up(((entry >> 1) - closed) * width + symbol);
+    closed = ones_if_zero(entry | slack);
+    finished = finished - closed;
+  }
+};
+
+HYPERLZ_HOST_DEVICE inline automaton_walk<std::int32_t> begin_walk(const automaton_start& start) {
+  return {start.entry, 0, start.parse.open_length == 0 ? -1 : 0, static_cast<std::int32_t>(start.parse.finished)};
+}
+
+template <class Layout>
+HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void take_step(automaton_walk<std::int32_t>& walk, const Layout& layout,
+                                                  const typename Layout::entry* table, typename Layout::step step) {
+  const auto lengths = step >> layout.symbol_bits;
+  walk.advance(static_cast<std::int32_t>(step ^ (lengths << layout.symbol_bits)),
+               static_cast<std::int32_t>(lengths & layout.length_mask()),
+               static_cast<std::int32_t>(lengths >> layout.length_bits), static_cast<std::int32_t>(layout.width),
+               [table](std::int32_t index) { return static_cast<std::int32_t>(table[index]); });
+}
+
+/// An item, or an empty one in its place if it is longer than `longest` and so left to another searcher.
+inline packed_sequence unless_longer(packed_sequence item, std::size_t longest) {
+  if (item.size() > longest) item.length = 0;
+  return item;
+}
+
+/// Where each group's steps start, and where the last ends. Every item gets at least one step of padding.
+inline std::vector<std::size_t> group_offsets(const packed_corpus& items, std::size_t longest) {
+  std::vector<std::size_t> offsets{0};
+  for (std::size_t first = 0; first < items.size(); first += group_size) {
+    std::size_t length = 0;
+    for (std::size_t item = first; item < std::min(items.size(), first + group_size); ++item) {
+      length = std::max<std::size_t>(length, unless_longer(items[item], longest).size());
+    }
+    offsets.push_back(offsets.back() + (length + 1) * group_size);
+  }
+  return offsets;
+}
+
+}  // namespace hyperlz::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <hyperlz/core/arithmetic.hpp>
+#include <hyperlz/core/config.hpp>
+#include <hyperlz/lz/packed_sequence.hpp>
+
+namespace hyperlz::detail {
+
+template <class T>
+concept packed_text = requires(const T& text, std::uint32_t position) {
+  { text.format } -> std::convertible_to<packing>;
+  { text.size() } -> std::same_as<std::uint32_t>;
+  { text.window(position) } -> std::same_as<std::uint64_t>;
+};
+
+/// XY, read in place.
+struct joined_sequence {
+  const std::uint64_t* x_words;
+  const std::uint64_t* y_words;
+  std::uint32_t seam;
+  std::uint32_t length;
+  packing format;
+
+  HYPERLZ_HOST_DEVICE joined_sequence(const packed_sequence& x, const packed_sequence& y)
+      : x_words{x.words}, y_words{y.words}, seam{x.size()}, length{x.size() + y.size()}, format{x.format} {}
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t size() const { return length; }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint64_t window(std::uint32_t position) const {
+    if (position >= seam) return packed_sequence{y_words, length - seam, format}.window(position - seam);
+    const std::uint64_t bits_in_x = std::uint64_t{seam - position} * format.bits();
+    const std::uint64_t from_x = packed_sequence{x_words, seam, format}.window(position);
+    return bits_in_x < 64 ? from_x | (y_words[0] >> bits_in_x) : from_x;
+  }
+};
+
+/// Who does a linear search: one thread, or a warp in step. `find(begin, end, step, is_hit)` returns the
+/// first of begin, begin + step, ... that is a hit, or a value of at least `end`.
+template <class T>
+concept finder = requires(T& team, std::uint32_t bound, bool (*is_hit)(std::uint32_t)) {
+  { team.find(bound, bound, bound, is_hit) } -> std::same_as<std::uint32_t>;
+};
+
+struct one_thread {
+  template <std::predicate<std::uint32_t> Predicate>
+  HYPERLZ_HOST_DEVICE static std::uint32_t find(std::uint32_t begin, std::uint32_t end, std::uint32_t step,
+                                                Predicate is_hit) {
+    while (begin < end && !is_hit(begin)) begin += step;
+    return begin;
+  }
+};
+
+/// What is already known of a common prefix, and how much of it is of interest.
+struct length_bounds {
+  std::uint32_t known = 0;
+  std::uint32_t most = ~std::uint32_t{0};
+};
+
+/// The length of the common prefix of a[i..] and b[j..].
+template <finder Finder, packed_text A, packed_text B>
+HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t common_prefix(Finder& team, const A& a, std::uint32_t i, const B& b,
+                                                               std::uint32_t j, length_bounds bounds = {}) {
+  const std::uint32_t limit = lesser(bounds.most, lesser(a.size() - i, b.size() - j));
+  const auto difference = [&](std::uint32_t offset) { return a.window(i + offset) ^ b.window(j + offset); };
+  const std::uint32_t offset =
+      team.find(bounds.known, limit, a.format.per_word(), [&](std::uint32_t at) { return difference(at) != 0; });
+  return offset < limit ? lesser(limit, offset + a.format.first_set(difference(offset))) : limit;
+}
+
+}  // namespace hyperlz::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <hyperlz/core/arithmetic.hpp>
+#include <hyperlz/core/config.hpp>
+#include <hyperlz/lz/detail/seam.hpp>
+#include <hyperlz/lz/detail/suffix_index.hpp>
+
+namespace hyperlz::detail {
+
+/// Parses XY from the seam on, a phrase at a time, from the indexes of X and Y. Positions are Y's.
+/// A phrase copies from inside X, from earlier in Y or across the seam, whichever reaches farthest.
+/// X's index is passed to each call, since many parsers share it.
+class pair_parser {
+ public:
+  /// What Y alone knows of the phrase at `start`.
+  struct phrase {
+    std::uint64_t window;
+    std::uint32_t start;
+    std::uint32_t own_match;
+  };
+
+  pair_parser() = default;
+  HYPERLZ_HOST_DEVICE pair_parser(const suffix_index& x, const suffix_index& y)
+      : words_{y.text.words}, reach_{y.reach}, size_{y.text.size()}, seam_{x.text, y.text} {}
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t size() const { return size_; }
+
+  /// Where the first phrase that lies wholly in Y starts. The phrases before it number c(X).
+  template <finder Finder>
+  HYPERLZ_HOST_DEVICE std::uint32_t first_start(Finder& team, const suffix_index& x) const {
+    if (x.parse.open_length == 0) return 0;
+    const joined_sequence both{x.text, y_text(x)};
+    const std::uint32_t start = x.text.size() - x.parse.open_length;
+    const std::uint64_t window = both.window(start);
+    const std::uint32_t in_x = x.longest_match(team, both, start, window, x.search_keys(window));
+    return across_seam(team, x, start, in_x, in_x) + 1 - x.parse.open_length;
+  }
+
+  /// Where the phrase after the one at `start` starts. The CPU takes these stages for many pairs in turn.
+  template <finder Finder>
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t next_start(Finder& team, const suffix_index& x,
+                                                              std::uint32_t start) const {
+    const phrase next = read(x, start);
+    const std::uint32_t in_x =
+        x_may_win(x, next) ? match_in_x(team, x, next, x.search_keys(next.window)) : losing_bound(x);
+    return end_of(team, x, next, in_x);
+  }
+
+  void prefetch(const suffix_index& x, std::uint32_t start) const {
+    __builtin_prefetch(reach_ + lesser(start, size_));
+    __builtin_prefetch(words_ + std::uint64_t{lesser(start, size_)} * x.text.format.bits() / 64 + 1);
+  }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE phrase read(const suffix_index& x, std::uint32_t start) const {
+    return {y_text(x).window(start), start, reach_[start] - start};
+  }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE static bool x_may_win(const suffix_index& x, const phrase& next) {
+    return next.own_match + 1 < x.gram_length || x.may_contain(next.window);
+  }
+
+  /// Stands in for `match_in_x` where X cannot win: no less than that, and no more than Y's own match.
+  [[nodiscard]] HYPERLZ_HOST_DEVICE static std::uint32_t losing_bound(const suffix_index& x) {
+    return lesser(x.gram_length - 1, x.text.size());
+  }
+
+  template <finder Finder>
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t match_in_x(Finder& team, const suffix_index& x, const phrase& next,
+                                                              rank_range found) const {
+    return x.longest_match(team, y_text(x), next.start, next.window, found);
+  }
+
+  /// One past the phrase's last symbol; `size() + 1` if Y ends while it is still a copy.
+  template <finder Finder>
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t end_of(Finder& team, const suffix_index& x, const phrase& next,
+                                                          std::uint32_t in_x) const {
+    const std::uint32_t longest = greater(in_x, next.own_match);
+    std::uint32_t match = seam_words::unsettled;
+    if (in_x < x.text.format.per_word()) match = seam_.longest_match(x.text.format, next.window, in_x, longest);
+    if (match == seam_words::unsettled) match = across_seam(team, x, x.text.size() + next.start, in_x, longest);
+    return lesser(next.start + match, size_) + 1;
+  }
+
+ private:
+  [[nodiscard]] HYPERLZ_HOST_DEVICE packed_sequence y_text(const suffix_index& x) const {
+    return {words_, size_, x.text.format};
+  }
+
+  /// A copy across the seam begins with a suffix of X of at most `in_x` symbols. One that occurs only once
+  /// in X must be the longest match in X itself, so only repeated suffixes need a search.
+  template <finder Finder>
+  HYPERLZ_HOST_DEVICE std::uint32_t across_seam(Finder& team, const suffix_index& x, std::uint32_t start,
+                                                std::uint32_t in_x, std::uint32_t longest) const {
+    const joined_sequence both{x.text, y_text(x)};
+    const std::uint32_t end = lesser(both.seam, start);
+    const std::uint32_t searched = in_x < x.gram_length ? in_x : lesser(in_x, x.repeated_suffix);
+    if (searched < in_x && both.seam - in_x < end) {
+      longest = greater(longest, common_prefix(team, both, both.seam - in_x, both, start));
+    }
+    return longest_match_among(team, both, start, both.seam - searched, end, longest);
+  }
+
+  const std::uint64_t* words_ = nullptr;
+  const std::uint32_t* reach_ = nullptr;
+  std::uint32_t size_ = 0;
+  seam_words seam_;
+};
+
+}  // namespace hyperlz::detail

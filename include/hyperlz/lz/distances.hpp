@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+
+namespace hyperlz {
+
+/// A number of LZ76 phrases.
+using count_t = std::uint32_t;
+
+/// c(X), c(Y), c(XY) and c(YX) for row X and column Y. They are whole numbers, held as doubles so that
+/// formulas can subtract and divide them as written.
+struct pair_complexity {
+  double x = 0;
+  double y = 0;
+  double xy = 0;
+  double yx = 0;  ///< 0 for a distance that declares `needs_yx = false`
+};
+
+/// Turns a pair's counts into a number. It runs on the host, on several threads at once, for any executor.
+template <class T>
+concept distance = std::copy_constructible<T> && requires(const T& measure, const pair_complexity& counts) {
+  { measure(counts) } -> std::convertible_to<double>;
+};
+
+/// True unless the distance declares `static constexpr bool needs_yx = false`.
+template <distance Distance>
+inline constexpr bool needs_yx = !requires { requires !Distance::needs_yx; };
+
+namespace detail {
+
+/// A denominator is 0 only for two empty items, whose distance is 0.
+constexpr double ratio(double numerator, double denominator) { return numerator / std::max(denominator, 1.0); }
+
+}  // namespace detail
+
+/// c(XY) itself.
+struct joint_complexity {
+  static constexpr bool needs_yx = false;
+  constexpr double operator()(const pair_complexity& c) const { return c.xy; }
+};
+
+/// (c(XY) − min(c(X), c(Y))) / max(c(X), c(Y)). Asymmetric, and d(X, X) is often above 0.
+struct lzd {
+  static constexpr bool needs_yx = false;
+  constexpr double operator()(const pair_complexity& c) const {
+    return detail::ratio(c.xy - std::min(c.x, c.y), std::max(c.x, c.y));
+  }
+};
+
+/// The mean of `lzd` in both directions.
+struct lzd_symmetric {
+  constexpr double operator()(const pair_complexity& c) const {
+    return lzd{}({.x = c.x, .y = c.y, .xy = (c.xy + c.yx) / 2});
+  }
+};
+
+/// Otu and Sayood's d: the larger of c(XY) − c(X) and c(YX) − c(Y).
+struct otu_d {
+  constexpr double operator()(const pair_complexity& c) const { return std::max(c.xy - c.x, c.yx - c.y); }
+};
+
+/// d / max(c(X), c(Y)).
+struct otu_d_star {
+  constexpr double operator()(const pair_complexity& c) const { return detail::ratio(otu_d{}(c), std::max(c.x, c.y)); }
+};
+
+/// Otu and Sayood's d1: the sum of c(XY) − c(X) and c(YX) − c(Y).
+struct otu_d1 {
+  constexpr double operator()(const pair_complexity& c) const { return (c.xy - c.x) + (c.yx - c.y); }
+};
+
+/// d1 / c(XY). Asymmetric.
+struct otu_d1_star {
+  constexpr double operator()(const pair_complexity& c) const { return detail::ratio(otu_d1{}(c), c.xy); }
+};
+
+/// d1 over the mean of c(XY) and c(YX).
+struct otu_d1_star2 {
+  constexpr double operator()(const pair_complexity& c) const { return detail::ratio(2 * otu_d1{}(c), c.xy + c.yx); }
+};
+
+/// 1 − shared phrases / √(c(X) c(Y)), clamped at 0. Less biased by length than `lzd`.
+struct cosine {
+  double operator()(const pair_complexity& c) const {
+    if (c.x == 0 && c.y == 0) return 0;
+    const double shared = c.x + c.y - (c.xy + c.yx) / 2;
+    return std::max(0.0, 1 - detail::ratio(shared, std::sqrt(c.x * c.y)));
+  }
+};
+
+}  // namespace hyperlz

@@ -1,0 +1,43 @@
+find_package(doctest REQUIRED)
+
+add_library(test_support INTERFACE)
+target_include_directories(test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(test_support INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(test_support INTERFACE hyperlz::io hyperlz_warnings doctest::doctest)
+
+add_library(test_main STATIC main.cpp)
+target_link_libraries(test_main PUBLIC test_support)
+
+function(hyperlz_add_test name main)
+  add_executable(${name}_test ${ARGN})
+  target_link_libraries(${name}_test PRIVATE ${main})
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+hyperlz_add_test(exec test_main exec/thread_pool_test.cpp)
+hyperlz_add_test(lz test_main lz/complexity_test.cpp lz/distance_matrix_test.cpp)
+hyperlz_add_test(searchers test_main lz/searchers_test.cpp)
+hyperlz_add_test(io test_main io/read_items_test.cpp io/write_test.cpp)
+
+if(HYPERLZ_BUILD_CLI)
+  hyperlz_add_test(cli test_main cli/lz_commands_test.cpp)
+  target_compile_definitions(cli_test PRIVATE HYPERLZ_COMMAND="$<TARGET_FILE:hyperlz_cli>")
+  add_dependencies(cli_test hyperlz_cli)
+endif()
+
+if(HYPERLZ_CUDA)
+  add_library(gpu_test_main STATIC gpu_main.cu)
+  target_link_libraries(gpu_test_main PUBLIC test_support hyperlz::cuda)
+  hyperlz_add_test(gpu_searchers gpu_test_main lz/searchers_test.cu)
+endif()
+
+# nvcc is slow, so only the first of these uses it.
+set(nvcc "$<$<BOOL:${HYPERLZ_CUDA}>:${CMAKE_CUDA_COMPILER}>")
+foreach(mode IN ITEMS find_package fetch_content add_subdirectory)
+  add_test(NAME consumer.${mode}
+           COMMAND "${CMAKE_COMMAND}" -DMODE=${mode} "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DBUILD=${PROJECT_BINARY_DIR}"
+                   "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${mode}" "-DCXX=${CMAKE_CXX_COMPILER}" "-DNVCC=${nvcc}"
+                   -P "${CMAKE_CURRENT_SOURCE_DIR}/build_consumer.cmake")
+  set(nvcc "")
+endforeach()

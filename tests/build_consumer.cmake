@@ -1,0 +1,29 @@
+# Builds and runs a copy of tests/consumer, reaching hyperlz in the way that MODE names.
+
+function(run)
+  execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+file(REMOVE_RECURSE "${WORK}")
+file(COPY "${SOURCE}/tests/consumer" DESTINATION "${WORK}")
+
+if(MODE STREQUAL "find_package")
+  run("${CMAKE_COMMAND}" --install "${BUILD}" --prefix "${WORK}/installed")
+  # The package must not remember where it was installed.
+  file(RENAME "${WORK}/installed" "${WORK}/moved")
+  set(location "-DCMAKE_PREFIX_PATH=${WORK}/moved")
+elseif(MODE STREQUAL "fetch_content")
+  file(COPY "${SOURCE}/CMakeLists.txt" "${SOURCE}/cmake" "${SOURCE}/include" DESTINATION "${WORK}/repository")
+  set(git git -C "${WORK}/repository" -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false)
+  run(${git} init --quiet)
+  run(${git} add .)
+  run(${git} commit --quiet --message snapshot)
+  set(location "-DHYPERLZ_GIT=file://${WORK}/repository")
+else()
+  set(location "-DHYPERLZ_SOURCE=${SOURCE}")
+endif()
+
+run("${CMAKE_COMMAND}" -S "${WORK}/consumer" -B "${WORK}/build" "${location}" "-DCMAKE_CXX_COMPILER=${CXX}"
+    "-DCMAKE_CUDA_COMPILER=${NVCC}")
+run("${CMAKE_COMMAND}" --build "${WORK}/build")
+run("${WORK}/build/consumer")

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <string>
+
+#include "support/scratch_folder.hpp"
+
+namespace hyperlz::test {
+
+struct outcome {
+  int status;
+  std::string out;
+  std::string err;
+
+  [[nodiscard]] bool says(const std::string& words) const { return err.find(words) != std::string::npos; }
+};
+
+/// Runs the built command from inside `folder`. `prefix` goes before it, for environment variables.
+inline outcome run_hyperlz(const scratch_folder& folder, const std::string& arguments, const std::string& prefix = "") {
+  const std::string line =
+      "cd '" + folder.path().string() + "' && " + prefix + " '" HYPERLZ_COMMAND "' " + arguments + " >.out 2>.err";
+  const int status = std::system(line.c_str());  // NOLINT(*-command-processor,concurrency-mt-unsafe)
+  return {WEXITSTATUS(status), folder.read(".out"), folder.read(".err")};
+}
+
+}  // namespace hyperlz::test

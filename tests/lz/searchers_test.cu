@@ -1,0 +1,44 @@
+#include <hyperlz/hyperlz.cuh>
+
+#include "searcher_cases.hpp"
+
+using namespace hyperlz;
+using namespace hyperlz::test;
+
+TEST_CASE("every searcher matches brute force on the GPU") {
+  gpu::device_set exec{{0}};
+  SUBCASE("all short pairs") { check_all_short_pairs(exec); }
+  SUBCASE("near-periodic pairs") { check_near_periodic_pairs(exec, 48); }
+  SUBCASE("any symbols") { check_symbol_types(exec); }
+  SUBCASE("empty items and sets") { check_degenerate_sets(exec); }
+  SUBCASE("very unequal lengths") { check_unequal_lengths(exec); }
+  SUBCASE("long repeats") { check_long_repeats(exec, 40'000); }
+  SUBCASE("rectangles") { check_rectangles(exec); }
+  SUBCASE("progress and cancel") { check_progress_and_cancel(exec, 700); }
+}
+
+TEST_CASE("chunks whose parses never meet") {
+  // Y's symbols are all new, and X holds each neighboring two. Every phrase is then three symbols long.
+  symbols y(30'001);
+  std::iota(y.begin(), y.end(), 1);
+  symbols x;
+  for (const std::uint32_t symbol : y) x.insert(x.end(), {symbol, symbol + 1, 0});
+  gpu::device_set exec{{0}};
+  check_long_items(exec, {x, y}, suffix_array{});
+}
+
+TEST_CASE("a device that is listed twice gives the same matrix") {
+  const std::vector<symbols> items = generator{3}.near_periodic(900, 300, 4);
+  gpu::device_set exec{{0, 0}};
+  CHECK(distance_matrix(exec, items, cosine{}) == distance_matrix(exec.host(), items, cosine{}));
+}
+
+TEST_CASE("CUDA failures become exceptions and leave the set usable") {
+  CHECK_THROWS_AS(gpu::device_set{{1000}}, input_error);
+  gpu::device_set exec{{0}};
+  const auto too_large = [&](std::size_t /*task*/, std::size_t lane) {
+    const gpu::device_buffer<std::byte> memory{exec.queue(lane), std::size_t{1} << 50};
+  };
+  CHECK_THROWS_AS(exec.run(3, too_large), gpu::cuda_error);
+  CHECK(pair_counts(exec, corpus{"banana"})(0, 0) == 5);
+}
