@@ -42,7 +42,7 @@ class memory_watch {
 double baseline_seconds(benchmark::State& state, input& set, const matrix<count_t>& counts, bool all_pairs) {
   const sequences& items = set.items();
   divsufsort_baseline baseline;
-  random_bits random{1};  // NOLINT(*-random-generator-seed): the sample must repeat
+  random_bits random{1};
   double seconds = 0;
   double symbols = 0;
   for (std::size_t pair = 0; all_pairs ? pair < counts.values().size() : seconds < 1.5; ++pair) {

@@ -37,7 +37,7 @@ struct find_searcher {
   static text_index index(hyperlz::executor auto& /*exec*/, const hyperlz::packed_corpus& items) {
     text_index result{std::vector<std::u32string>(items.size())};
     for (std::size_t item = 0; item < items.size(); ++item) {
-      for (std::uint32_t at = 0; at < items[item].size(); ++at) result.texts[item] += items[item][at];
+      for (std::uint32_t at = 0; at < items[item].size(); ++at) result.texts[item] += char32_t{items[item][at]};
     }
     return result;
   }

@@ -8,11 +8,14 @@ target_link_libraries(test_support INTERFACE hyperlz::io hyperlz_warnings doctes
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC test_support)
 
+add_custom_target(unit_tests)
+
 function(hyperlz_add_test name main)
   add_executable(${name}_test ${ARGN})
   target_link_libraries(${name}_test PRIVATE ${main})
   add_test(NAME ${name} COMMAND ${name}_test)
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS unit)
+  add_dependencies(unit_tests ${name}_test)
 endfunction()
 
 hyperlz_add_test(exec test_main exec/thread_pool_test.cpp)

@@ -14,10 +14,7 @@
 namespace hyperlz::cli {
 
 inline std::string counted(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun +
-         (count == 1            ? ""
-          : noun.ends_with('s') ? "es"
-                                : "s");  // NOLINT(*-nested-conditional-operator)
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
 }
 
 inline void say(const settings& options, const std::string& line) {

@@ -45,7 +45,7 @@ TEST_CASE("boundaries match brute force at every length and alphabet") {
     CAPTURE(seed);
     generator make{seed};
     const std::size_t alphabet = std::size_t{2} << (seed % 11);
-    const std::size_t length = seed % 4 == 0 ? 8000 + make.below(4000) : make.below(1100);
+    const std::size_t length = seed % 4 == 0 ? 1000 + make.below(15000) : make.below(1100);
     for (const symbols& text : {make.uniform(length, alphabet), make.near_periodic(1, 2 * length, alphabet)[0],
                                 make.repeat(make.uniform(1 + length / 3, alphabet), length, 20, alphabet)}) {
       REQUIRE(phrase_boundaries(text) == brute_boundaries(text));
@@ -63,7 +63,8 @@ TEST_CASE("suffixes are sorted") {
     std::ranges::sort(expected, [&](std::uint32_t a, std::uint32_t b) {
       return std::lexicographical_compare(text.begin() + a, text.end(), text.begin() + b, text.end());
     });
-    REQUIRE(std::ranges::equal(detail::sort_suffixes(detail::pack_alone(text)[0]), expected));
+    serial exec;
+    REQUIRE(std::ranges::equal(detail::sort_suffixes(packed_corpus{exec, std::array{text}}[0]), expected));
   }
 }
 

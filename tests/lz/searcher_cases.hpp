@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/hyperlz.hpp>
+#include <numeric>
 #include <string>
+#include <typeinfo>
 #include <vector>
 
 #include "support/brute_force.hpp"
@@ -31,7 +33,7 @@ void check_against(const Count& count, Executor& exec, const std::vector<Sequenc
   std::vector<count_t> complexities(items.size());
   std::ranges::transform(items, complexities.begin(), count);
   const auto check = [&](const auto& search) {
-    INFO("searcher: ", doctest::toString<std::remove_cvref_t<decltype(search)>>());
+    INFO("searcher: ", std::string{typeid(search).name()});
     require_same(pair_counts(exec, items, search), expected);
     REQUIRE(complexity(exec, items, search) == complexities);
   };
@@ -123,6 +125,16 @@ void check_long_repeats(Executor& exec, std::size_t length) {
     CAPTURE(seed);
     check_long_items(exec, generator{seed}.near_periodic(5, length, 2 + seed), suffix_array{});
   }
+}
+
+/// Y's symbols are all new, and X holds each neighboring two, so every phrase is three symbols long.
+template <class Executor>
+void check_parses_that_never_meet(Executor& exec) {
+  symbols y(30'001);
+  std::iota(y.begin(), y.end(), 1);
+  symbols x;
+  for (const std::uint32_t symbol : y) x.insert(x.end(), {symbol, symbol + 1, 0});
+  check_long_items(exec, {x, y}, suffix_array{});
 }
 
 template <class Executor>

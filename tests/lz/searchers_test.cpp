@@ -21,7 +21,8 @@ TEST_CASE_TEMPLATE("every searcher matches brute force", Executor, serial, three
   SUBCASE("any symbols") { check_symbol_types(exec); }
   SUBCASE("empty items and sets") { check_degenerate_sets(exec); }
   SUBCASE("very unequal lengths") { check_unequal_lengths(exec); }
-  SUBCASE("long repeats") { check_long_repeats(exec, 20'000); }
+  SUBCASE("long repeats") { check_long_repeats(exec, 40'000); }
+  SUBCASE("parses that never meet") { check_parses_that_never_meet(exec); }
   SUBCASE("rectangles") { check_rectangles(exec); }
   SUBCASE("progress and cancel") { check_progress_and_cancel(exec, 200); }
 }

@@ -13,18 +13,9 @@ TEST_CASE("every searcher matches brute force on the GPU") {
   SUBCASE("empty items and sets") { check_degenerate_sets(exec); }
   SUBCASE("very unequal lengths") { check_unequal_lengths(exec); }
   SUBCASE("long repeats") { check_long_repeats(exec, 40'000); }
+  SUBCASE("parses that never meet") { check_parses_that_never_meet(exec); }
   SUBCASE("rectangles") { check_rectangles(exec); }
   SUBCASE("progress and cancel") { check_progress_and_cancel(exec, 700); }
-}
-
-TEST_CASE("chunks whose parses never meet") {
-  // Y's symbols are all new, and X holds each neighboring two. Every phrase is then three symbols long.
-  symbols y(30'001);
-  std::iota(y.begin(), y.end(), 1);
-  symbols x;
-  for (const std::uint32_t symbol : y) x.insert(x.end(), {symbol, symbol + 1, 0});
-  gpu::device_set exec{{0}};
-  check_long_items(exec, {x, y}, suffix_array{});
 }
 
 TEST_CASE("a device that is listed twice gives the same matrix") {

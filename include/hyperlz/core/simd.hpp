@@ -13,7 +13,7 @@ namespace hyperlz::detail {
 /// kernels might call if it names one. Without AVX2 the compiler splits each operation.
 template <class T>
   requires std::is_arithmetic_v<T>
-struct simd {
+struct simd {  // NOLINT(*-special-member-functions): a move is a copy
   static constexpr std::size_t size = 32 / sizeof(T);
   // NOLINTNEXTLINE(modernize-use-using): GCC drops a dependent vector attribute from an alias
   typedef T native __attribute__((vector_size(32), aligned(alignof(T)), may_alias));

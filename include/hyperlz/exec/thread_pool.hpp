@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <concepts>
-#include <condition_variable>
 #include <cstddef>
 #include <exception>
 #include <functional>
+#include <hyperlz/exec/detail/wakeup.hpp>
 #include <hyperlz/exec/serial.hpp>
-#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -28,11 +27,8 @@ class thread_pool {
   thread_pool& operator=(thread_pool&&) = delete;
 
   ~thread_pool() {
-    {
-      const std::scoped_lock lock{mutex_};
-      closing_ = true;
-    }
-    posted_.notify_all();
+    closing_ = true;
+    posted_.notify();
     for (std::thread& worker : workers_) worker.join();
   }
 
@@ -55,62 +51,61 @@ class thread_pool {
     std::function<void(std::size_t, std::size_t)> task;
     std::size_t count = 0;
     std::atomic<std::size_t> next{0};
-    std::exception_ptr failure{};  // guarded by mutex_, as is `helpers`
-    std::size_t helpers = 0;
+    std::atomic<bool> failed{false};
+    std::exception_ptr failure{};  // written by whoever sets `failed`
   };
 
   void share(batch& work) noexcept {
-    try {
+    current_ = &work;
+    ++batches_;
+    posted_.notify();
+    attempt(work, [&] {
       // Threads start on demand, so that a small job never pays for them.
-      while (workers_.size() + 1 < std::min(lanes_, work.count)) {
+      while (workers_.size() + 1 < std::min(lanes_, work.count) && work.next < work.count) {
         workers_.emplace_back([this, lane = workers_.size() + 1] { serve(lane); });
       }
-    } catch (...) {
-      work.failure = std::current_exception();
-      return;
-    }
-    std::unique_lock lock{mutex_};
-    current_ = &work;
-    lock.unlock();
-    posted_.notify_all();
+    });
     drain(work, 0);
-    lock.lock();
+    // A worker that counts itself in after this finds no batch, so it is safe not to wait for it.
     current_ = nullptr;
-    finished_.wait(lock, [&] { return work.helpers == 0; });
+    finished_.wait_until([&] { return helpers_ == 0; });
   }
 
   void serve(std::size_t lane) {
-    std::unique_lock lock{mutex_};
-    while (true) {
-      posted_.wait(lock, [&] { return closing_ || (current_ != nullptr && current_->next < current_->count); });
-      if (closing_) return;
-      batch& work = *current_;
-      ++work.helpers;
-      lock.unlock();
-      drain(work, lane);
-      lock.lock();
-      if (--work.helpers == 0) finished_.notify_one();
+    while (!closing_) {
+      const std::size_t seen = batches_;
+      ++helpers_;
+      if (batch* work = current_) drain(*work, lane);
+      if (--helpers_ == 0) finished_.notify();
+      posted_.wait_until([&] { return batches_ != seen || closing_; });
     }
   }
 
-  void drain(batch& work, std::size_t lane) {
-    try {
+  static void drain(batch& work, std::size_t lane) {
+    attempt(work, [&] {
       for (std::size_t index = work.next++; index < work.count; index = work.next++) work.task(index, lane);
+    });
+  }
+
+  template <std::invocable Action>
+  static void attempt(batch& work, const Action& action) noexcept {
+    try {
+      action();
     } catch (...) {
       work.next = work.count;
-      const std::scoped_lock lock{mutex_};
-      if (!work.failure) work.failure = std::current_exception();
+      if (!work.failed.exchange(true)) work.failure = std::current_exception();
     }
   }
 
   std::size_t lanes_;
-  std::atomic<bool> busy_{false};
   std::vector<std::thread> workers_;
-  std::mutex mutex_;
-  std::condition_variable posted_;
-  std::condition_variable finished_;
-  batch* current_ = nullptr;
-  bool closing_ = false;
+  std::atomic<bool> busy_{false};
+  std::atomic<bool> closing_{false};
+  std::atomic<batch*> current_{nullptr};
+  std::atomic<std::size_t> batches_{0};
+  std::atomic<std::size_t> helpers_{0};
+  detail::wakeup posted_;
+  detail::wakeup finished_;
 };
 
 }  // namespace hyperlz

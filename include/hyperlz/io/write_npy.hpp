@@ -16,9 +16,7 @@ template <class Number>
   requires std::is_arithmetic_v<Number>
 std::string npy_preamble(const std::string& shape) {
   constexpr char order = std::endian::native == std::endian::little ? '<' : '>';
-  constexpr char kind = std::floating_point<Number> ? 'f'
-                        : std::is_signed_v<Number>  ? 'i'
-                                                    : 'u';  // NOLINT(*-nested-conditional-operator)
+  constexpr char kind = std::floating_point<Number> ? 'f' : std::is_signed_v<Number> ? 'i' : 'u';
   std::string preamble{"\x93NUMPY\x01\x00??", 10};
   preamble += std::string{"{'descr': '"} + order + kind + std::to_string(sizeof(Number)) +
               "', 'fortran_order': False, 'shape': (" + shape + "), }";

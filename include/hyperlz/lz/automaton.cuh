@@ -39,19 +39,22 @@ struct write_padding {
   __device__ void operator()(std::size_t index) const { steps[index] = padding; }
 };
 
-/// One thread builds one automaton, a serial job that shared memory makes several times quicker.
+/// A block indexes one item. The serial stages are several times quicker in shared memory.
 template <class Layout, bool InShared>
 __global__ void build_automata(Layout layout, const automaton_item<Layout>* items, automaton_start* starts) {
   const automaton_item<Layout> item = items[blockIdx.x];
   typename Layout::entry* table = InShared ? shared_table<Layout>() : item.table;
-  if (threadIdx.x == 0) {
-    starts[blockIdx.x] =
-        index_item(layout, item.text, table, table + layout.table_entries(item.text.size()), item.steps);
-  }
-  if constexpr (InShared) {
-    __syncthreads();
-    copy_table(table, item.table, starts[blockIdx.x].states * layout.width);
-  }
+  const std::size_t entries = layout.table_entries(item.text.size());
+  const item_indexer<Layout> indexer{layout, item.text, table, table + entries};
+  const loop_share mine{threadIdx.x, blockDim.x};
+  for (std::size_t at = mine.worker; at < entries; at += mine.workers) table[at] = 0;
+  indexer.unpack(mine);
+  __syncthreads();
+  if (threadIdx.x == 0) starts[blockIdx.x] = indexer.build_table();
+  if (threadIdx.x == gpu::warp_size) indexer.match_own_start();
+  __syncthreads();
+  indexer.write_steps(item.steps, mine);
+  if constexpr (InShared) copy_table(table, item.table, starts[blockIdx.x].states * layout.width);
 }
 
 /// A block holds one X, a warp one group of Ys, and a thread one pair.
@@ -107,7 +110,7 @@ class local_automaton_index {
     }
     items_ = {queue, views};
     gpu::launch(queue, in_shared_ ? build_automata<Layout, true> : build_automata<Layout, false>,
-                {static_cast<unsigned>(items.size()), gpu::warp_size, in_shared_ ? build_bytes : 0}, layout_,
+                {static_cast<unsigned>(items.size()), 4 * gpu::warp_size, in_shared_ ? build_bytes : 0}, layout_,
                 items_.data(), starts_.data());
   }
 

@@ -35,9 +35,10 @@ auto as_only_item(const Sequence& symbols) {
 }
 
 template <sequence_or_text Sequence>
-packed_corpus pack_alone(const Sequence& symbols) {
+std::vector<std::uint32_t> phrase_ends(const Sequence& symbols) {
   serial exec;
-  return {exec, as_only_item(symbols)};
+  const packed_corpus packed{exec, as_only_item(symbols)};
+  return phrase_ends(packed[0], packed.alphabet_size());
 }
 
 }  // namespace detail
@@ -46,16 +47,14 @@ packed_corpus pack_alone(const Sequence& symbols) {
 /// copy of something that starts earlier, plus one symbol; an unfinished last one counts. Linear time.
 template <sequence_or_text Sequence>
 [[nodiscard]] count_t complexity(const Sequence& symbols) {
-  count_t phrases = 0;
-  detail::parse_alone(detail::pack_alone(symbols)[0], [&](std::uint32_t /*end*/) { ++phrases; });
-  return phrases;
+  return static_cast<count_t>(detail::phrase_ends(symbols).size());
 }
 
 /// Where each phrase starts, and then the length: phrase i is [bounds[i], bounds[i + 1]).
 template <sequence_or_text Sequence>
 [[nodiscard]] std::vector<std::size_t> phrase_boundaries(const Sequence& symbols) {
   std::vector<std::size_t> bounds{0};
-  detail::parse_alone(detail::pack_alone(symbols)[0], [&](std::uint32_t end) { bounds.push_back(end); });
+  for (const std::uint32_t end : detail::phrase_ends(symbols)) bounds.push_back(end);
   return bounds;
 }
 

@@ -77,7 +77,7 @@ struct pair_parse_job {
   count_t* out;
 
   struct bound_parser {
-    const suffix_index* x;
+    const suffix_index* x = nullptr;
     pair_parser parser;
 
     [[nodiscard]] __device__ std::uint32_t size() const { return parser.size(); }

@@ -7,7 +7,6 @@
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/config.hpp>
 #include <hyperlz/core/simd.hpp>
-#include <hyperlz/lz/detail/matching.hpp>
 #include <hyperlz/lz/detail/suffix_automaton.hpp>
 #include <hyperlz/lz/packed_corpus.hpp>
 #include <vector>
@@ -39,6 +38,7 @@ struct automaton_layout {
 
   /// Items must be shorter than this.
   [[nodiscard]] std::size_t length_limit() const {
+    if (symbol_bits > 8 * sizeof(Entry)) return 0;
     return std::min<std::size_t>(length_mask(), (std::size_t{1} << (8 * sizeof(Entry) - 2)) - 1);
   }
 
@@ -47,7 +47,7 @@ struct automaton_layout {
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE static std::size_t scratch_entries(std::size_t length) {
-    return builder::scratch_entries(length) + length;
+    return builder::scratch_entries(length) + 3 * length;
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE Step encode(std::uint32_t symbol, std::uint32_t prefix,
@@ -62,34 +62,83 @@ struct automaton_layout {
 using narrow_layout = automaton_layout<std::uint16_t, std::uint32_t>;
 using wide_layout = automaton_layout<std::uint32_t, std::uint64_t>;
 
-/// Gusfield's Z algorithm, but with z[0] = 0: a phrase cannot copy from itself.
-template <std::unsigned_integral Entry>
-HYPERLZ_HOST_DEVICE void match_own_start(const packed_sequence& text, Entry* z) {
-  std::uint32_t box_begin = 0;
-  std::uint32_t box_end = 0;
-  if (text.size() != 0) z[0] = 0;
-  for (std::uint32_t position = 1; position < text.size(); ++position) {
-    std::uint32_t length = position < box_end ? lesser<std::uint32_t>(z[position - box_begin], box_end - position) : 0;
-    if (position + length >= box_end) {
-      one_thread alone;
-      length = common_prefix(alone, text, 0, text, position, {.known = length});
-      box_begin = position;
-      box_end = position + length;
-    }
-    z[position] = static_cast<Entry>(length);
-  }
-}
+/// One worker's part of a loop: every `workers`-th index from the `worker`-th on.
+struct loop_share {
+  std::uint32_t worker = 0;
+  std::uint32_t workers = 1;
+};
 
-/// Builds an item's table, and writes its steps to every `group_size`-th word of `steps`.
+/// The stages that turn an item into its table and its steps. The two in the middle are serial, but do not
+/// depend on each other.
 template <class Layout>
-HYPERLZ_HOST_DEVICE automaton_start index_item(const Layout& layout, const packed_sequence& text,
-                                               typename Layout::entry* table, typename Layout::entry* scratch,
-                                               typename Layout::step* steps) {
-  match_own_start(text, scratch);
-  typename Layout::builder builder{text, layout.width, table, scratch + text.size()};
-  return builder.build([&](std::uint32_t position, std::uint32_t earlier) {
-    steps[position * group_size] = layout.encode(text[position], scratch[position], earlier);
-  });
+class item_indexer {
+  using entry = typename Layout::entry;
+
+ public:
+  /// `table` holds `table_entries` zeros, and `scratch` holds `scratch_entries`.
+  HYPERLZ_HOST_DEVICE item_indexer(const Layout& layout, const packed_sequence& text, entry* table, entry* scratch)
+      : layout_{layout},
+        text_{text},
+        table_{table},
+        symbols_{scratch},
+        prefix_{symbols_ + text.size()},
+        earlier_{prefix_ + text.size()} {}
+
+  HYPERLZ_HOST_DEVICE void unpack(loop_share share = {}) const {
+    for (std::uint32_t at = share.worker; at < text_.size(); at += share.workers)
+      symbols_[at] = static_cast<entry>(text_[at]);
+  }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE automaton_start build_table() const {
+    return typename Layout::builder{symbols_, text_.size(), layout_.width, table_, earlier_ + text_.size()}.build(
+        earlier_);
+  }
+
+  /// Gusfield's Z algorithm, but with 0 at the start: a phrase cannot copy from itself.
+  HYPERLZ_HOST_DEVICE void match_own_start() const {
+    std::uint32_t box_begin = 0;
+    std::uint32_t box_end = 0;
+    if (text_.size() != 0) prefix_[0] = 0;
+    for (std::uint32_t at = 1; at < text_.size(); ++at) {
+      std::uint32_t length = at < box_end ? lesser<std::uint32_t>(prefix_[at - box_begin], box_end - at) : 0;
+      if (at + length >= box_end) {
+        while (at + length < text_.size() && symbols_[length] == symbols_[at + length]) ++length;
+        box_begin = at;
+        box_end = at + length;
+      }
+      prefix_[at] = static_cast<entry>(length);
+    }
+  }
+
+  /// Writes to every `group_size`-th word.
+  HYPERLZ_HOST_DEVICE void write_steps(typename Layout::step* steps, loop_share share = {}) const {
+    for (std::uint32_t at = share.worker; at < text_.size(); at += share.workers) {
+      steps[at * group_size] = layout_.encode(symbols_[at], prefix_[at], earlier_[at]);
+    }
+  }
+
+ private:
+  Layout layout_;
+  packed_sequence text_;
+  entry* table_;
+  entry* symbols_;
+  entry* prefix_;
+  entry* earlier_;
+};
+
+/// Builds an item's table on one thread, and writes its steps too unless `steps` is null.
+template <class Layout>
+automaton_start index_item(const Layout& layout, const packed_sequence& text, typename Layout::entry* table,
+                           typename Layout::entry* scratch, typename Layout::step* steps) {
+  std::fill_n(table, layout.table_entries(text.size()), 0);
+  const item_indexer<Layout> indexer{layout, text, table, scratch};
+  indexer.unpack();
+  const automaton_start start = indexer.build_table();
+  if (steps != nullptr) {
+    indexer.match_own_start();
+    indexer.write_steps(steps);
+  }
+  return start;
 }
 
 /// The parse of XY from the seam on. `Lanes` is `std::int32_t` for one pair, or a vector of them.

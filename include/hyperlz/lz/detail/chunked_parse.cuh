@@ -45,7 +45,7 @@ __device__ __noinline__ std::uint32_t next_start_by_warp(const Job& job, std::ui
 
 template <class Job>
 __device__ __noinline__ std::uint32_t find_first_start(const Job& job, std::uint32_t row, chunk mine) {
-  impatient_thread alone;
+  impatient_thread alone{probes_before_help};
   std::uint32_t start = mine.count != 0 && mine.number == 0 ? job.parser(row, mine.item).first_start(alone) : 0;
   bool stuck = alone.gave_up();
   help_stuck_threads(stuck, [&](warp_member member) {
@@ -75,7 +75,7 @@ __device__ void reenter(const Job& job, std::uint32_t row, std::uint32_t item, s
   const auto is_unsettled = [&] { return stale != fresh && lesser(stale, fresh) < end; };
   for (bool active = is_unsettled(); __any_sync(gpu::whole_warp, active); active = is_unsettled()) {
     const std::uint32_t start = lesser(stale, fresh);
-    impatient_thread alone;
+    impatient_thread alone{probes_before_help};
     std::uint32_t next = active ? parser.next_start(alone, start) : 0;
     bool stuck = alone.gave_up();
     help_stuck_threads(stuck, [&](warp_member member) {
@@ -109,7 +109,7 @@ __device__ void reenter(const Job& job, std::uint32_t row, std::uint32_t item, s
 /// `job.parser(row, item)` gives `size`, `first_start` and `next_start`. The results go to
 /// `job.on_open_phrase(item, start)`, if the last phrase is unfinished, and then `job.on_count(row, item, phrases)`.
 template <class Job>
-__global__ void __launch_bounds__(most_chunks, 2)
+__global__ void __launch_bounds__(most_chunks, 1)
     parse_chunks(__grid_constant__ const Job job, const chunk* chunks, std::uint32_t blocks_per_row) {
   __shared__ std::uint32_t exits[most_chunks];  // NOLINT(*-avoid-c-arrays)
   __shared__ count_t totals[most_chunks];       // NOLINT(*-avoid-c-arrays)
@@ -144,10 +144,11 @@ template <class Job>
 void parse_in_chunks(const gpu::stream& queue, const Job& job, std::size_t rows, item_range items,
                      std::span<const count_t> phrases) {
   // Correcting a chunk costs a few dozen phrases, so chunks are no shorter than filling the device needs.
-  constexpr std::uint64_t least_phrases = 128;
+  constexpr std::uint64_t least_phrases = 256;
+  constexpr std::uint64_t waves = 4;
   std::uint64_t total = 0;
   for (std::size_t item = items.begin; item < items.end; ++item) total += phrases[item];
-  const std::uint64_t per_chunk = std::max(least_phrases, total * rows / (queue.multiprocessors * most_chunks));
+  const std::uint64_t per_chunk = std::max(least_phrases, total * rows / (waves * queue.multiprocessors * most_chunks));
   const auto chunks_of = [&](std::size_t item) {
     return static_cast<std::uint16_t>(
         std::clamp<std::uint64_t>((phrases[item] + per_chunk / 2) / per_chunk, 1, most_chunks));

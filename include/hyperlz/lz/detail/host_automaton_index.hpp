@@ -111,9 +111,8 @@ class host_automaton_index {
     for (std::size_t top = 0; top < out.rows(); top += batch) {
       const std::size_t rows = std::min(batch, out.rows() - top);
       for (std::size_t row = 0; row < rows; ++row) {
-        typename Layout::builder builder{(*items_)[pairs.rows.begin + top + row], layout_.width,
-                                         &memory[row * table_size], &memory[batch * table_size]};
-        starts[row] = builder.build([](std::uint32_t /*position*/, std::uint32_t /*length*/) {});
+        starts[row] = index_item(layout_, (*items_)[pairs.rows.begin + top + row], &memory[row * table_size],
+                                 &memory[batch * table_size], nullptr);
       }
       for (std::size_t first = pairs.columns.begin; first < pairs.columns.end;) {
         const std::size_t group = first / group_size;

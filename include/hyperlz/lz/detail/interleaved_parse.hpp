@@ -1,50 +1,61 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/lz/detail/pair_parser.hpp>
 #include <span>
+#include <vector>
 
 namespace hyperlz::detail {
 
 /// Counts one X against many Ys on one core. A phrase is a chain of dependent cache misses, so each stage
-/// is taken for many pairs in turn, and prefetches for the next.
+/// is taken for many parses in turn, and prefetches for the next. Too few Ys are cut into chunks, each
+/// parsed from its own start and then corrected.
 class interleaved_parse {
  public:
   explicit interleaved_parse(const suffix_index& x) : x_{x} {}
 
   void run(std::span<const suffix_index> ys, std::span<count_t> counts) {
-    std::size_t next_y = 0;
-    while (true) {
-      for (; active_ < width && next_y < ys.size(); ++next_y) {
-        const pair_parser parser{x_, ys[next_y]};
-        const std::uint32_t start = parser.first_start(alone_, x_);
-        counts[next_y] = x_.parse.complexity();
-        if (start < parser.size()) pairs_[active_++] = {parser, {0, start, 0}, 0, &counts[next_y]};
-      }
-      if (active_ == 0) return;
-      count_t phrases = 0;
-      for (bool any_ended = false; !any_ended; ++phrases) {
-        read_phrases();
-        search_x();
-        any_ended = end_phrases();
-      }
-      for (std::size_t lane = active_; lane-- > 0;) {
-        *pairs_[lane].count += phrases;
-        if (pairs_[lane].next.start >= pairs_[lane].parser.size()) pairs_[lane] = pairs_[--active_];
+    constexpr count_t least_phrases = 2048;
+    std::vector<chunk> chunks;
+    for (const suffix_index& y : ys) {
+      const std::size_t parts =
+          std::clamp<std::size_t>(y.parse.finished / least_phrases, 1, divide_up(width, ys.size()));
+      const auto bound = [&](std::size_t part) { return static_cast<std::uint32_t>(y.text.size() * part / parts); };
+      for (std::size_t part = 0; part < parts; ++part) chunks.push_back({&y, bound(part), bound(part + 1)});
+    }
+    parse(chunks);
+
+    count_t* count = counts.data();
+    for (auto part = chunks.begin(); part != chunks.end(); ++count) {
+      *count = x_.parse.complexity() + part->phrases;
+      for (++part; part != chunks.end() && part->y == (part - 1)->y; ++part) {
+        reenter(*part, (part - 1)->exit);
+        *count += part->phrases;
       }
     }
   }
 
  private:
-  static constexpr std::size_t width = 32;
+  static constexpr std::size_t width = 64;
+
+  /// The phrases of Y that start in [entry, end). The next one starts at `exit`.
+  struct chunk {
+    const suffix_index* y;
+    std::uint32_t entry;
+    std::uint32_t end;
+    std::uint32_t exit = 0;
+    count_t phrases = 0;
+  };
 
   struct pair {
     pair_parser parser;
     pair_parser::phrase next{};
     std::uint32_t in_x = 0;
-    count_t* count = nullptr;
+    std::uint32_t end = 0;
+    chunk* part = nullptr;
   };
 
   struct search {
@@ -54,6 +65,42 @@ class interleaved_parse {
     std::uint32_t bucket_end;
     std::uint32_t lane;
   };
+
+  void parse(std::span<chunk> chunks) {
+    for (auto waiting = chunks.begin();;) {
+      for (; active_ < width && waiting != chunks.end(); ++waiting) {
+        const pair_parser parser{x_, *waiting->y};
+        const std::uint32_t start = waiting->exit =
+            waiting->entry == 0 ? parser.first_start(alone_, x_) : waiting->entry;
+        if (start < waiting->end) pairs_[active_++] = {parser, {0, start, 0}, 0, waiting->end, &*waiting};
+      }
+      if (active_ == 0) return;
+      count_t phrases = 0;
+      for (bool any_ended = false; !any_ended; ++phrases) {
+        read_phrases();
+        search_x();
+        any_ended = end_phrases();
+      }
+      for (std::size_t lane = active_; lane-- > 0;) {
+        pair& each = pairs_[lane];
+        each.part->phrases += phrases;
+        each.part->exit = each.next.start;
+        if (each.next.start >= each.end) each = pairs_[--active_];
+      }
+    }
+  }
+
+  /// A phrase's start decides the next, so the true parse need only be followed until it meets the guess.
+  void reenter(chunk& part, std::uint32_t fresh) {
+    const pair_parser parser{x_, *part.y};
+    if (fresh >= part.end) part = {part.y, fresh, part.end};
+    for (std::uint32_t stale = part.entry; stale != fresh && std::min(stale, fresh) < part.end;) {
+      part.phrases = stale < fresh ? part.phrases - 1 : part.phrases + 1;
+      std::uint32_t& behind = stale < fresh ? stale : fresh;
+      behind = parser.next_start(alone_, x_, behind);
+    }
+    if (fresh >= part.end) part.exit = fresh;
+  }
 
   void read_phrases() {
     for (pair& each : std::span{pairs_}.first(active_)) {
@@ -77,6 +124,7 @@ class interleaved_parse {
       const rank_range bucket = x_.bucket_range(window);
       each = {window & x_.key_mask, bucket.begin, bucket.end - bucket.begin, bucket.end, each.lane};
       __builtin_prefetch(x_.suffixes + each.begin + each.size / 2);
+      __builtin_prefetch(x_.suffixes + greater(each.begin, 1U) - 1);
       open[open_count] = &each;
       open_count += each.size != 0 ? 1U : 0U;
     }
@@ -104,7 +152,7 @@ class interleaved_parse {
     for (pair& each : std::span{pairs_}.first(active_)) {
       each.next.start = each.parser.end_of(alone_, x_, each.next, each.in_x);
       each.parser.prefetch(x_, each.next.start);
-      any_ended |= each.next.start >= each.parser.size();
+      any_ended |= each.next.start >= each.end;
     }
     return any_ended;
   }

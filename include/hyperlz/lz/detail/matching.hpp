@@ -52,6 +52,22 @@ struct one_thread {
   }
 };
 
+/// One thread that stops after a number of probes in all. Results are then in range but meaningless.
+struct impatient_thread {
+  std::int32_t probes_left;
+
+  template <std::predicate<std::uint32_t> Predicate>
+  HYPERLZ_HOST_DEVICE std::uint32_t find(std::uint32_t begin, std::uint32_t end, std::uint32_t step, Predicate is_hit) {
+    for (; begin < end; begin += step) {
+      if (--probes_left < 0) return end;
+      if (is_hit(begin)) break;
+    }
+    return begin;
+  }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE bool gave_up() const { return probes_left < 0; }
+};
+
 /// What is already known of a common prefix, and how much of it is of interest.
 struct length_bounds {
   std::uint32_t known = 0;
@@ -67,6 +83,41 @@ HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t common_prefix(Finder& team, con
   const std::uint32_t offset =
       team.find(bounds.known, limit, a.format.per_word(), [&](std::uint32_t at) { return difference(at) != 0; });
   return offset < limit ? lesser(limit, offset + a.format.first_set(difference(offset))) : limit;
+}
+
+/// The longest match of text[phrase..] that starts in [start, end), or `longest` if none beats that.
+///
+/// Two matches of like length that overlap by most of it lie in a periodic run. A start inside the run
+/// matches until either the run or the phrase breaks the period, so only the start for which both break at
+/// once can do better. Skipping the rest bounds the time by O(n log n), where trying all would be O(n²).
+template <finder Finder, packed_text Text>
+HYPERLZ_HOST_DEVICE std::uint32_t longest_match_among(Finder& team, const Text& text, std::uint32_t phrase,
+                                                      std::uint32_t start, std::uint32_t end, std::uint32_t longest) {
+  const std::uint64_t head = text.window(phrase);
+  std::uint32_t last_of_scale[32];  // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
+  std::uint32_t scales_seen = 0;
+  while (phrase + longest < text.size()) {
+    const std::uint64_t needed = text.format.first_fields(longest + 1);
+    start = team.find(start, end, 1, [&](std::uint32_t at) { return ((text.window(at) ^ head) & needed) == 0; });
+    if (start >= end) break;
+    const std::uint32_t length = common_prefix(team, text, start, text, phrase);
+    longest = greater(longest, length);
+
+    const std::uint32_t scale = bits_for(length / 2);
+    const std::uint32_t period = (scales_seen >> scale & 1) != 0 ? start - last_of_scale[scale] : length + 1;
+    last_of_scale[scale] = start;
+    scales_seen |= 1U << scale;
+    if (period > length / 4) {
+      ++start;
+      continue;
+    }
+    const std::uint32_t run = common_prefix(team, text, start - period, text, start, {.most = end - start + length});
+    if (run > length && start + run - length < end) {
+      longest = greater(longest, common_prefix(team, text, start + run - length, text, phrase));
+    }
+    start += run - period + 1;
+  }
+  return longest;
 }
 
 }  // namespace hyperlz::detail

@@ -47,9 +47,11 @@ class pair_parser {
     return end_of(team, x, next, in_x);
   }
 
+  /// Y is read forwards, but in too many streams at once for the hardware to notice.
   void prefetch(const suffix_index& x, std::uint32_t start) const {
     __builtin_prefetch(reach_ + lesser(start, size_));
-    __builtin_prefetch(words_ + std::uint64_t{lesser(start, size_)} * x.text.format.bits() / 64 + 1);
+    __builtin_prefetch(reach_ + lesser(start + 32, size_));
+    __builtin_prefetch(words_ + std::uint64_t{lesser(start + 128, size_)} * x.text.format.bits() / 64);
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE phrase read(const suffix_index& x, std::uint32_t start) const {

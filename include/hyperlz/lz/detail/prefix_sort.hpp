@@ -38,6 +38,21 @@ inline void radix_sort(std::span<std::uint64_t> words, std::span<std::uint64_t> 
   if (from.data() != words.data()) std::ranges::copy(from, words.begin());
 }
 
+/// Whether a third of the suffixes repeat the first two words of another. The sample is picked by content,
+/// so that it holds one in 128 of the distinct ones however often each repeats.
+inline bool has_long_repeats(const packed_sequence& text, std::span<const std::uint32_t> suffixes) {
+  constexpr std::uint64_t odd = 0x9e3779b97f4a7c15U;
+  std::vector<std::uint64_t> sample;
+  for (const std::uint32_t position : suffixes) {
+    const std::uint64_t last = text.window(std::min(position + text.format.per_word(), text.size()));
+    const std::uint64_t hash = ((text.window(position) * odd >> 7) + last) * odd;
+    if (hash >> 57 == 0) sample.push_back(hash);
+  }
+  std::ranges::sort(sample);
+  const auto distinct = static_cast<std::size_t>(std::unique(sample.begin(), sample.end()) - sample.begin());
+  return distinct * 128 < suffixes.size() * 2 / 3;
+}
+
 /// Sorts suffixes by as many of their symbols as fit a word beside the position, then ties by the next
 /// symbols, and so on. That beats induction unless repeats are long, so past a budget linear in the number
 /// of suffixes it returns false and leaves them as they were.
@@ -51,6 +66,7 @@ inline bool try_sort_by_prefixes(const packed_sequence& text, std::span<std::uin
   const std::uint64_t key_mask = top_bits(64 - lowest_bit);
   const auto position_of = [&](std::uint64_t word) { return static_cast<std::uint32_t>(word & ~key_mask); };
 
+  if (suffixes.size() > 4096 && has_long_repeats(text, suffixes)) return false;
   buffer<std::uint64_t> words(suffixes.begin(), suffixes.end());
   buffer<std::uint64_t> spare(suffixes.size());
   std::size_t budget = 4 * suffixes.size();

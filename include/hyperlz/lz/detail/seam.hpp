@@ -8,41 +8,6 @@
 // A phrase of XY may copy from near the end of X and on into Y, which neither item's index knows of.
 namespace hyperlz::detail {
 
-/// The longest match of text[phrase..] that starts in [start, end), or `longest` if none beats that.
-///
-/// Two matches of like length that overlap by most of it lie in a periodic run. A start inside the run
-/// matches until either the run or the phrase breaks the period, so only the start for which both break at
-/// once can do better. Skipping the rest bounds the time by O(n log n), where trying all would be O(n²).
-template <finder Finder>
-HYPERLZ_HOST_DEVICE std::uint32_t longest_match_among(Finder& team, const joined_sequence& text, std::uint32_t phrase,
-                                                      std::uint32_t start, std::uint32_t end, std::uint32_t longest) {
-  const std::uint64_t head = text.window(phrase);
-  std::uint32_t last_of_scale[32];  // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
-  std::uint32_t scales_seen = 0;
-  while (phrase + longest < text.size()) {
-    const std::uint64_t needed = text.format.first_fields(longest + 1);
-    start = team.find(start, end, 1, [&](std::uint32_t at) { return ((text.window(at) ^ head) & needed) == 0; });
-    if (start >= end) break;
-    const std::uint32_t length = common_prefix(team, text, start, text, phrase);
-    longest = greater(longest, length);
-
-    const std::uint32_t scale = bits_for(length / 2);
-    const std::uint32_t period = (scales_seen >> scale & 1) != 0 ? start - last_of_scale[scale] : length + 1;
-    last_of_scale[scale] = start;
-    scales_seen |= 1U << scale;
-    if (period > length / 4) {
-      ++start;
-      continue;
-    }
-    const std::uint32_t run = common_prefix(team, text, start - period, text, start, {.most = end - start + length});
-    if (run > length && start + run - length < end) {
-      longest = greater(longest, common_prefix(team, text, start + run - length, text, phrase));
-    }
-    start += run - period + 1;
-  }
-  return longest;
-}
-
 /// The word on either side of the seam. It settles nearly all phrases without a read of memory.
 class seam_words {
  public:

@@ -3,10 +3,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/config.hpp>
 #include <hyperlz/lz/detail/parse_summary.hpp>
-#include <hyperlz/lz/packed_sequence.hpp>
 
 namespace hyperlz::detail {
 
@@ -28,34 +26,37 @@ class automaton_builder {
   HYPERLZ_HOST_DEVICE static std::size_t max_states(std::size_t length) { return 2 * length + 2; }
   HYPERLZ_HOST_DEVICE static std::size_t scratch_entries(std::size_t length) { return 2 * max_states(length); }
 
-  /// `table` holds `max_states * width` entries, and `scratch` holds `scratch_entries`.
-  HYPERLZ_HOST_DEVICE automaton_builder(const packed_sequence& text, std::uint32_t width, Entry* table, Entry* scratch)
-      : text_{text}, width_{width}, table_{table}, link_{scratch}, depth_{scratch + max_states(text.size())} {}
+  /// `table` holds `max_states * width` zeros, and `scratch` holds `scratch_entries`.
+  HYPERLZ_HOST_DEVICE automaton_builder(const Entry* text, std::uint32_t length, std::uint32_t width, Entry* table,
+                                        Entry* scratch)
+      : text_{text},
+        length_{length},
+        width_{width},
+        table_{table},
+        link_{scratch},
+        depth_{scratch + max_states(length)} {}
 
-  /// Calls `on_match(position, length)` in order, with the longest match of each position that starts earlier.
-  HYPERLZ_EITHER_SIDE
-  template <std::invocable<std::uint32_t, std::uint32_t> OnMatch>
-  HYPERLZ_HOST_DEVICE automaton_start build(OnMatch on_match) {
-    add_state(0, 0);
-    last_ = add_state(0, 0);
+  /// Also writes, for each position, the length of its longest match that starts earlier.
+  HYPERLZ_HOST_DEVICE automaton_start build(Entry* earlier) {
+    depth_[0] = depth_[root] = link_[root] = 0;
     automaton_start start;
     std::uint32_t settled = 0;
     std::uint32_t phrase = 0;
-    for (std::uint32_t position = 0; position < text_.size(); ++position) {
+    for (std::uint32_t position = 0; position < length_; ++position) {
       append(text_[position]);
       // Every start before that of the longest repeated suffix has now met its first new symbol.
       const std::uint32_t repeat_start = position + 1 - depth_[link_[last_]];
-      for (; settled < repeat_start; ++settled) on_match(settled, position - settled);
+      for (; settled < repeat_start; ++settled) earlier[settled] = static_cast<Entry>(position - settled);
       if (phrase < repeat_start) {
         ++start.parse.finished;
         phrase = position + 1;
       }
     }
-    for (; settled < text_.size(); ++settled) on_match(settled, text_.size() - settled);
+    for (; settled < length_; ++settled) earlier[settled] = static_cast<Entry>(length_ - settled);
 
-    start.parse.open_length = text_.size() - phrase;
+    start.parse.open_length = length_ - phrase;
     std::uint32_t state = root;
-    for (; phrase < text_.size(); ++phrase) state = row(state)[text_[phrase]] / 2;
+    for (; phrase < length_; ++phrase) state = row(state)[text_[phrase]] / 2;
     start.entry = start.parse.open_length != 0 ? static_cast<std::int32_t>(2 * state) : 0;
     start.states = states_;
     flag_suffixes();
@@ -64,27 +65,21 @@ class automaton_builder {
 
  private:
   [[nodiscard]] HYPERLZ_HOST_DEVICE Entry* row(std::uint32_t state) const {
-    return table_ + std::size_t{state} * width_;
+    return table_ + state * width_;  // the limit on a table keeps this in 32 bits
   }
 
-  /// The new state takes the edges of `model`.
-  HYPERLZ_HOST_DEVICE std::uint32_t add_state(std::uint32_t depth, std::uint32_t model) {
-    const std::uint32_t state = states_++;
-    Entry* __restrict__ edges = row(state);
-    if (model == 0) {
-      for (std::uint32_t column = 0; column < width_; ++column) edges[column] = 0;
-    } else {
-      const Entry* __restrict__ model_edges = row(model);
-      for (std::uint32_t column = 0; column < width_; ++column) edges[column] = model_edges[column];
-    }
-    link_[state] = model == 0 ? Entry{0} : link_[model];
-    depth_[state] = static_cast<Entry>(depth);
-    return state;
+  HYPERLZ_HOST_DEVICE std::uint32_t add_state(std::uint32_t depth) {
+    depth_[states_] = static_cast<Entry>(depth);
+    return states_++;
+  }
+
+  HYPERLZ_HOST_DEVICE void copy_row(const Entry* __restrict__ from, Entry* __restrict__ to) const {
+    for (std::uint32_t column = 0; column + 1 < width_; ++column) to[column] = from[column];
   }
 
   HYPERLZ_HOST_DEVICE void append(std::uint32_t symbol) {
     std::uint32_t state = last_;
-    last_ = add_state(depth_[last_] + 1U, 0);
+    last_ = add_state(depth_[last_] + 1U);
     for (; state != 0 && row(state)[symbol] == 0; state = link_[state])
       row(state)[symbol] = static_cast<Entry>(2 * last_);
     if (state == 0) {
@@ -96,7 +91,9 @@ class automaton_builder {
       link_[last_] = static_cast<Entry>(target);
       return;
     }
-    const std::uint32_t clone = add_state(depth_[state] + 1U, target);
+    const std::uint32_t clone = add_state(depth_[state] + 1U);
+    copy_row(row(target), row(clone));
+    link_[clone] = link_[target];
     for (; state != 0 && row(state)[symbol] == 2 * target; state = link_[state]) {
       row(state)[symbol] = static_cast<Entry>(2 * clone);
     }
@@ -105,23 +102,24 @@ class automaton_builder {
 
   /// Only the item's last symbol can lead to a state that spells a suffix.
   HYPERLZ_HOST_DEVICE void flag_suffixes() {
-    if (text_.size() == 0) return;
+    if (length_ == 0) return;
     constexpr Entry spells_suffix = static_cast<Entry>(~Entry{0});
     for (std::uint32_t state = last_; state != root; state = link_[state]) depth_[state] = spells_suffix;
-    const std::uint32_t symbol = text_[text_.size() - 1];
+    const std::uint32_t symbol = text_[length_ - 1];
     for (std::uint32_t state = root; state < states_; ++state) {
       Entry& edge = row(state)[symbol];
       edge = static_cast<Entry>(edge + (depth_[edge / 2] == spells_suffix ? 1 : 0));
     }
   }
 
-  packed_sequence text_;
+  const Entry* text_;
+  std::uint32_t length_;
   std::uint32_t width_;
   Entry* table_;
   Entry* link_;
   Entry* depth_;
-  std::uint32_t states_ = 0;
-  std::uint32_t last_ = 0;
+  std::uint32_t states_ = root + 1;
+  std::uint32_t last_ = root;
 };
 
 }  // namespace hyperlz::detail

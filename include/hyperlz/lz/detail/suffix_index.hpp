@@ -17,7 +17,7 @@ struct rank_range {
   std::uint32_t end;
 };
 
-/// One item's index, as a view of host or device memory: at most 18 bytes a symbol.
+/// One item's index, as a view of host or device memory: about 15 bytes a symbol.
 struct suffix_index {
   packed_sequence text;
   std::uint64_t* suffixes = nullptr;  ///< In sorted order: the first symbols as a key, over the position
@@ -34,9 +34,9 @@ struct suffix_index {
   explicit suffix_index(const packed_sequence& item)
       : text{item},
         key_mask{top_bits(64 - bits_for(item.size()))},
-        bucket_bits{bits_for(item.size() / 2 | 2)},
+        bucket_bits{bits_for(item.size() / 4 | 2)},
         // Twice the bits that tell positions apart: rare in a stranger, and yet shorter than many phrases.
-        gram_length{greater(1U, item.format.symbols_in(2 * bucket_bits + 6 < 64 ? 2 * bucket_bits + 6 : 64))} {}
+        gram_length{greater(1U, item.format.symbols_in(lesser(2 * bucket_bits + 8, 64U)))} {}
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t bucket_entries() const { return (1U << bucket_bits) + 1; }
   [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t filter_words() const { return 1U << (bucket_bits - 1); }

@@ -3,29 +3,15 @@
 #include <concepts>
 #include <cstdint>
 #include <hyperlz/exec/stream.cuh>
+#include <hyperlz/lz/detail/matching.hpp>
 
 // Nearly all matches are short, so a thread tries each alone. The rare long one is redone by its whole warp.
 namespace hyperlz::detail {
 
 __device__ inline unsigned warp_lane() { return threadIdx.x % gpu::warp_size; }
 
-/// A `finder` that stops after a few probes in all. Results are then in range but meaningless.
-class impatient_thread {
- public:
-  template <class Predicate>
-  __device__ std::uint32_t find(std::uint32_t begin, std::uint32_t end, std::uint32_t step, Predicate is_hit) {
-    for (; begin < end; begin += step) {
-      if (--probes_left_ < 0) return end;
-      if (is_hit(begin)) break;
-    }
-    return begin;
-  }
-
-  [[nodiscard]] __device__ bool gave_up() const { return probes_left_ < 0; }
-
- private:
-  int probes_left_ = 96;
-};
+/// What a thread may spend on one phrase before its warp takes over.
+inline constexpr std::int32_t probes_before_help = 96;
 
 /// A `finder` for 32 threads that call it together, with the same arguments.
 struct warp_in_step {

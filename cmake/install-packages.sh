@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Installs whichever of the Debian or Ubuntu packages that the build needs, and of any named, are missing.
+set -euo pipefail
+
+missing=()
+for package in g++ make cmake git zlib1g-dev libcli11-dev doctest-dev libbenchmark-dev libdivsufsort-dev "$@"; do
+  [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get update
+"${as_root[@]}" apt-get install -y --no-install-recommends "${missing[@]}"

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs missing packages, builds everything, and runs the tests. Arguments go to CMake.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+cmake/install-packages.sh
+cmake -S . -B build "$@"
+cmake --build build --parallel "$(nproc)"
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure
