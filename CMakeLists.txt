@@ -4,6 +4,7 @@ project(hyperlz VERSION 0.1.0 DESCRIPTION "Exact LZ76 distance matrices on CPUs 
 option(HYPERLZ_BUILD_CLI "Build the hyperlz command" ${PROJECT_IS_TOP_LEVEL})
 option(HYPERLZ_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(HYPERLZ_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(HYPERLZ_MPI "Look for MPI, for hyperlz::mpi and hyperlz-mpi" ${PROJECT_IS_TOP_LEVEL})
 option(HYPERLZ_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <hyperlz/exec/serial.hpp>
-#include <hyperlz/io/read_items.hpp>
+#include <hyperlz/io/read_dataset.hpp>
 #include <memory>
 #include <optional>
 #include <string>
@@ -54,7 +54,7 @@ class input {
   std::optional<sequences> items_;
 };
 
-/// The arguments that Google Benchmark leaves: `[--seed=N] [--all-pairs] [PATH...]`.
+/// The arguments that Google Benchmark leaves: `[--seed=N] [--all-pairs] [INPUT...]`.
 struct arguments {
   std::uint64_t seed = 1;
   bool all_pairs = false;  ///< Run the baseline on every pair, not on a sample
@@ -77,9 +77,8 @@ struct arguments {
   [[nodiscard]] std::vector<std::shared_ptr<input>> sequence_sets() const {
     std::vector<std::shared_ptr<input>> sets;
     for (const std::filesystem::path& path : paths) {
-      sets.push_back(std::make_shared<input>((path / "").parent_path().filename().string(), [path] {
-        return io::read_items(serial{}, io::list_sources({&path, 1})).sequences;
-      }));
+      sets.push_back(std::make_shared<input>((path / "").parent_path().filename().string(),
+                                             [path] { return io::read_dataset(serial{}, path).sequences; }));
     }
     if (!sets.empty()) return sets;
     for (const workload& each : generated_workloads()) {

@@ -1,6 +1,7 @@
 #include "lzd_table1.hpp"
 
 #include "divsufsort_baseline.hpp"
+#include "gpu_benchmarks.hpp"
 
 namespace {
 
@@ -30,8 +31,6 @@ int main(int argc, char** argv) {
                     [](const std::string& text) { return complexity(serial{}, std::array{text}, scan{})[0]; });
   add_scaled_column("cpu/divsufsort", given.seed, divsufsort_baseline{});
   add_table1_column("cpu/automatic", one_core, automatic{}, given.seed);
-#ifdef HYPERLZ_BENCH_CUDA
   add_table1_gpu_columns(given.seed);
-#endif
   return run_benchmarks();
 }

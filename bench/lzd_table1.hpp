@@ -26,7 +26,4 @@ benchmark::internal::Benchmark* add_table1_column(const std::string& name, Execu
       ->DenseRange(4, 16, 4);
 }
 
-/// Defined where the build has CUDA. Adds nothing where there is no GPU.
-void add_table1_gpu_columns(std::uint64_t seed);
-
 }  // namespace hyperlz::bench

@@ -13,6 +13,29 @@ endmacro()
 find_package(ZLIB QUIET)
 hyperlz_add_component(io ZLIB_FOUND "zlib" ZLIB::ZLIB)
 
+find_package(Eigen3 3.4 QUIET NO_MODULE)
+if(ZLIB_FOUND AND TARGET Eigen3::Eigen)
+  set(hyperlz_can_learn TRUE)
+endif()
+hyperlz_add_component(learn hyperlz_can_learn "Eigen 3.4 and zlib" hyperlz::io Eigen3::Eigen)
+
+# Looking for MPI takes seconds, so a consumer who wants it names it.
+if(HYPERLZ_MPI OR "mpi" IN_LIST hyperlz_FIND_COMPONENTS)
+  set(MPI_CXX_SKIP_MPICXX TRUE)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+hyperlz_add_component(mpi MPI_CXX_FOUND "MPI" MPI::MPI_CXX)
+
+find_package(GSL QUIET)
+hyperlz_add_component(gsl GSL_FOUND "the GNU Scientific Library" GSL::gsl)
+
+find_path(HYPERLZ_LIBLBFGS_INCLUDE_DIR lbfgs.h)
+find_library(HYPERLZ_LIBLBFGS_LIBRARY lbfgs)
+hyperlz_add_component(liblbfgs HYPERLZ_LIBLBFGS_LIBRARY "libLBFGS" "${HYPERLZ_LIBLBFGS_LIBRARY}")
+if(TARGET hyperlz::liblbfgs)
+  target_include_directories(hyperlz::liblbfgs INTERFACE "${HYPERLZ_LIBLBFGS_INCLUDE_DIR}")
+endif()
+
 # nvcc brings its own runtime, CUB and Thrust, so the consumer need only enable the CUDA language.
 if(NOT TARGET hyperlz::cuda)
   hyperlz_add_component(cuda TRUE "the CUDA language")

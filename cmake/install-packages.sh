@@ -3,7 +3,7 @@
 set -euo pipefail
 
 missing=()
-for package in g++ make cmake git zlib1g-dev libcli11-dev doctest-dev libbenchmark-dev libdivsufsort-dev "$@"; do
+for package in g++ make cmake git zlib1g-dev libeigen3-dev libcli11-dev doctest-dev libbenchmark-dev libdivsufsort-dev "$@"; do
   [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
 done
 ((${#missing[@]})) || exit 0

@@ -29,14 +29,17 @@ std::unique_ptr<engine> choose_engine(const settings& options, double core_secon
   if (options.device == "gpu") return make_gpu_engine(options, {});
   if (options.device != "auto") return make_gpu_engine(options, parse_devices(options.device));
 
+  // Ranks must come to the same choice.
   constexpr double gpu_start_seconds = 0.6;
-  if (core_seconds < gpu_start_seconds * static_cast<double>(thread_pool{options.threads}.lanes()))
-    return make_cpu_engine(options);
+  const std::size_t cores = options.peers.least(thread_pool{options.threads}.lanes()) * options.peers.size();
+  if (core_seconds < gpu_start_seconds * static_cast<double>(cores)) return make_cpu_engine(options);
+  std::unique_ptr<engine> gpu;
   try {
-    return make_gpu_engine(options, {});
+    gpu = make_gpu_engine(options, {});
   } catch (const error&) {
-    return make_cpu_engine(options);
+    gpu = nullptr;
   }
+  return options.peers.any(gpu == nullptr) ? make_cpu_engine(options) : std::move(gpu);
 }
 
 }  // namespace hyperlz::cli

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <hyperlz/core/matrix.hpp>
+#include <hyperlz/cluster/options.hpp>
 #include <hyperlz/core/progress.hpp>
-#include <hyperlz/lz/distances.hpp>
+#include <hyperlz/learn/encoder.hpp>
+#include <hyperlz/lz/block_sink.hpp>
 #include <memory>
-#include <optional>
-#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,18 +13,18 @@
 
 namespace hyperlz::cli {
 
-using sequences = std::span<const std::string>;
-
 struct matrix_request {
-  sequences rows;
-  std::optional<sequences> columns;  ///< The rows again if absent
-  distance_name distance = distance_name::lzd;
+  const sequence_list* rows;
+  const sequence_list* columns;  ///< The rows again if null
+  distance_name distance;
   /// Counts are c(XY), whatever the distance.
-  std::variant<matrix_view<double>, matrix_view<float>, matrix_view<count_t>> out;
+  std::variant<block_sink<double>, block_sink<float>, block_sink<count_t>> sink;
 };
 
-/// The library's calls on an executor that is picked at run time. Only this boundary is virtual, so that
-/// the commands are compiled once and nvcc sees a single file.
+using point_view = std::variant<matrix_view<const double>, matrix_view<const float>>;
+
+/// The library's calls on an executor that is picked at run time. Only this boundary is virtual, so that the
+/// commands are compiled once and nvcc sees a single file.
 class engine {
  public:
   engine() = default;
@@ -37,14 +36,17 @@ class engine {
 
   /// Such as "1 GPU".
   [[nodiscard]] virtual std::string description() const = 0;
-  virtual std::vector<count_t> complexities(sequences items, const progress_callback& on_progress) = 0;
-  virtual void fill_matrix(const matrix_request& request, const progress_callback& on_progress) = 0;
+  [[nodiscard]] virtual bool is_gpu() const = 0;
+  virtual std::vector<count_t> complexities(const sequence_list& items, const run_options& run) = 0;
+  virtual void measure(const matrix_request& request, const run_options& run) = 0;
+  virtual clustering cluster(const point_view& points, const hscm_options& options, optimizer_name optimizer,
+                             const fit_inputs& inputs) = 0;
 };
 
 std::unique_ptr<engine> make_cpu_engine(const settings& options);
 
-/// An empty list means all devices. Throws if there are none, or if this build has no CUDA.
-std::unique_ptr<engine> make_gpu_engine(const settings& options, const std::vector<int>& devices);
+/// An empty list means this rank's share of all devices. Throws if there are none, or if this build has no CUDA.
+std::unique_ptr<engine> make_gpu_engine(const settings& options, std::vector<int> devices);
 
 /// Follows `--device`. `core_seconds` is a rough cost of the job on one core.
 std::unique_ptr<engine> choose_engine(const settings& options, double core_seconds);

@@ -39,66 +39,71 @@ struct named_searcher {
   }
 };
 
-template <class Visitor>
-void visit_distance(distance_name name, const Visitor& visitor) {
-  switch (name) {
-    case distance_name::lzd: return visitor(lzd{});
-    case distance_name::lzd_symmetric: return visitor(lzd_symmetric{});
-    case distance_name::otu_d: return visitor(otu_d{});
-    case distance_name::otu_d_star: return visitor(otu_d_star{});
-    case distance_name::otu_d1: return visitor(otu_d1{});
-    case distance_name::otu_d1_star: return visitor(otu_d1_star{});
-    case distance_name::otu_d1_star2: return visitor(otu_d1_star2{});
-    case distance_name::cosine: return visitor(cosine{});
-  }
-}
-
-template <executor Executor>
+template <executor Local>
 class engine_on final : public engine {
  public:
   template <class... Arguments>
   explicit engine_on(const settings& options, const Arguments&... arguments)
-      : exec_{arguments...}, search_{options.searcher} {}
+      : exec_{options.peers, arguments...}, search_{options.searcher} {}
+
+  [[nodiscard]] bool is_gpu() const override { return device_executor<Local>; }
 
   [[nodiscard]] std::string description() const override {
-    if constexpr (device_executor<Executor>) {
-      return counted(exec_.devices(), "GPU");
+    const std::string ranks = exec_.peers().size() > 1 ? counted(exec_.peers().size(), "rank") + " of " : "";
+    if constexpr (device_executor<Local>) {
+      return ranks + counted(exec_.devices(), "GPU");
     } else {
-      return counted(exec_.lanes(), "CPU thread");
+      return ranks + counted(exec_.lanes(), "CPU thread");
     }
   }
 
-  std::vector<count_t> complexities(sequences items, const progress_callback& on_progress) override {
-    // By its own type, `automatic` knows to keep no index.
-    return search_.name == searcher_name::automatic ? complexity(exec_, items, automatic{}, on_progress)
-                                                    : complexity(exec_, items, search_, on_progress);
+  std::vector<count_t> complexities(const sequence_list& items, const run_options& run) override {
+    return std::visit(
+        [&](const auto& list) {
+          // By its own type, `automatic` knows to keep no index.
+          return search_.name == searcher_name::automatic ? complexity(exec_, list, automatic{}, run)
+                                                          : complexity(exec_, list, search_, run);
+        },
+        items);
   }
 
-  void fill_matrix(const matrix_request& request, const progress_callback& on_progress) override {
+  void measure(const matrix_request& request, const run_options& run) override {
     std::visit(
-        [&]<class Value>(matrix_view<Value> out) {
+        [&]<class Value>(const block_sink<Value>& sink) {
           if constexpr (std::same_as<Value, count_t>) {
-            fill(request, out, joint_complexity{}, on_progress);
+            measure_with(request, sink, joint_complexity{}, run);
           } else {
             visit_distance(request.distance,
-                           [&](const auto& measure) { this->fill(request, out, measure, on_progress); });
+                           [&](const auto& formula) { this->measure_with(request, sink, formula, run); });
           }
         },
-        request.out);
+        request.sink);
+  }
+
+  clustering cluster(const point_view& points, const hscm_options& options, optimizer_name optimizer,
+                     const fit_inputs& inputs) override {
+    return std::visit(
+        [&](auto view) {
+          return optimizer == optimizer_name::bfgs ? hscm{options, bfgs{}}.fit(exec_, view, inputs)
+                                                   : hscm{options}.fit(exec_, view, inputs);
+        },
+        points);
   }
 
  private:
   template <matrix_value Value, distance Distance>
-  void fill(const matrix_request& request, matrix_view<Value> out, const Distance& measure,
-            const progress_callback& on_progress) {
-    if (request.columns) {
-      distance_matrix_into(exec_, request.rows, *request.columns, out, measure, search_, on_progress);
-    } else {
-      distance_matrix_into(exec_, request.rows, out, measure, search_, on_progress);
-    }
+  void measure_with(const matrix_request& request, const block_sink<Value>& sink, const Distance& formula,
+                    const run_options& run) {
+    std::visit(
+        [&]<class List>(const List& rows) {
+          request.columns != nullptr
+              ? distance_blocks(exec_, rows, std::get<List>(*request.columns), sink, formula, search_, run)
+              : distance_blocks(exec_, rows, sink, formula, search_, run);
+        },
+        *request.rows);
   }
 
-  Executor exec_;
+  distributed<Local> exec_;
   named_searcher search_;
 };
 

@@ -5,6 +5,6 @@
 #include "engine.hpp"
 
 std::unique_ptr<hyperlz::cli::engine> hyperlz::cli::make_gpu_engine(const settings& /*options*/,
-                                                                    const std::vector<int>& /*devices*/) {
+                                                                    std::vector<int> /*devices*/) {
   throw error{"no GPU can be used: this program was built without the CUDA Toolkit"};
 }

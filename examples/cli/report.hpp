@@ -18,13 +18,14 @@ inline std::string counted(std::size_t count, const std::string& noun) {
 }
 
 inline void say(const settings& options, const std::string& line) {
-  if (!options.quiet) std::cerr << line + "\n";
+  if (!options.quiet && options.is_root()) std::cerr << line + "\n";
 }
 
 /// Shows on a terminal only, and wipes itself when it goes out of scope.
 class progress_bar {
  public:
-  explicit progress_bar(const settings& options) : enabled_{!options.quiet && ::isatty(STDERR_FILENO) != 0} {}
+  explicit progress_bar(const settings& options)
+      : enabled_{!options.quiet && options.is_root() && ::isatty(STDERR_FILENO) != 0} {}
   progress_bar(const progress_bar&) = delete;
   progress_bar& operator=(const progress_bar&) = delete;
   progress_bar(progress_bar&&) = delete;
@@ -41,12 +42,9 @@ class progress_bar {
     };
   }
 
- private:
-  using clock = std::chrono::steady_clock;
-
   void draw(double fraction) {
     const clock::time_point now = clock::now();
-    if (now < next_draw_) return;
+    if (!enabled_ || now < next_draw_) return;
     next_draw_ = now + std::chrono::milliseconds{100};
     constexpr std::size_t width = 40;
     const auto filled = static_cast<std::size_t>(fraction * width);
@@ -58,6 +56,9 @@ class progress_bar {
     }
     std::cerr << line + "\033[K";
   }
+
+ private:
+  using clock = std::chrono::steady_clock;
 
   bool enabled_;
   clock::time_point start_ = clock::now();

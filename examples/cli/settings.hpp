@@ -3,39 +3,70 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <hyperlz/io/read_items.hpp>
+#include <hyperlz/cluster/options.hpp>
+#include <hyperlz/core/team.hpp>
+#include <hyperlz/io/read_options.hpp>
+#include <hyperlz/learn/neighbor_vote.hpp>
+#include <hyperlz/learn/symbolizer.hpp>
+#include <hyperlz/lz/named_distance.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace hyperlz::cli {
 
 enum class searcher_name : std::uint8_t { automatic, automaton, suffix_array, scan };
+enum class optimizer_name : std::uint8_t { lbfgs, bfgs };
+enum class classifier_name : std::uint8_t { ridge, knn, knn_rows };
 
-enum class distance_name : std::uint8_t {
-  lzd,
-  lzd_symmetric,
-  otu_d,
-  otu_d_star,
-  otu_d1,
-  otu_d1_star,
-  otu_d1_star2,
-  cosine,
-};
+using paths = std::vector<std::filesystem::path>;
 
 /// What the command line asks for.
 struct settings {
-  std::vector<std::filesystem::path> inputs;
+  team peers;
+  std::size_t local_rank = 0;  ///< Among the ranks on this machine
+  std::size_t local_ranks = 1;
+
+  paths inputs;
   std::filesystem::path output = "-";
-  io::item_format format = io::item_format::by_extension;
+  std::filesystem::path plot;
   std::string device = "auto";
   std::size_t threads = 0;
+  std::size_t memory = 0;
+  std::size_t device_memory = 0;
+  std::uint64_t seed = 0;
   searcher_name searcher = searcher_name::automatic;
   bool quiet = false;
 
-  std::vector<std::filesystem::path> against;
-  distance_name distance = distance_name::lzd;
+  io::read_options reading;
+  std::filesystem::path labels;
+  bool paper_preset = false;
+  symbolizer_options symbols;
+  bool names_symbols = false;  ///< An option for `symbols` was given
+
+  paths against;
+  std::optional<distance_name> distance;
+  std::size_t landmarks = 0;
   bool counts = false;
   bool float32 = false;
+  bool class_column = false;
+  std::optional<std::size_t> k;
+
+  hscm_options clustering;
+  std::optional<double> time_limit;
+  optimizer_name optimizer = optimizer_name::lbfgs;
+  std::filesystem::path centers;
+
+  paths test;
+  std::optional<std::size_t> folds;
+  bool shuffle_folds = false;
+  std::optional<classifier_name> classifier;
+  vote_weight weight = vote_weight::equal;
+  bool tfidf = false;
+  std::filesystem::path model;
+
+  /// Only the first rank writes and prints.
+  [[nodiscard]] bool is_root() const { return peers.rank() == 0; }
 };
 
 }  // namespace hyperlz::cli

@@ -2,6 +2,7 @@
 
 // The library on the CPU and on GPUs. Compile it with nvcc.
 
+#include <hyperlz/cluster/hscm.cuh>
 #include <hyperlz/exec/device_set.cuh>
 #include <hyperlz/hyperlz.hpp>
 #include <hyperlz/lz/automaton.cuh>

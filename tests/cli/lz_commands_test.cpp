@@ -31,6 +31,30 @@ TEST_CASE("hyperlz matrix") {
   CHECK(folder.read("d.npy").size() == 128 + 4 * sizeof(float));
 }
 
+TEST_CASE("hyperlz complexity of a series, by channel and sliding window") {
+  const scratch_folder folder;
+  folder.write("eeg.csv", "time,Fz,Cz\n0,1,5\n1,9,6\n2,1,7\n3,9,8\n4,1,9\n5,9,9\n6,1,9\n");
+  CHECK(run_hyperlz(folder, "complexity eeg.csv --window 4 --step 2 --symbols median").out ==
+        "name,length,complexity,normalized\neeg.csv:0:Fz,4,3,1.5\neeg.csv:0:Cz,4,3,1.5\neeg.csv:2:Fz,4,3,1.5\neeg.csv:"
+        "2:Cz,4,3,1.5\n");
+  CHECK(run_hyperlz(folder, "complexity eeg.csv --window 4 --preset paper").out.find("eeg.csv:4,8,") !=
+        std::string::npos);
+}
+
+TEST_CASE("hyperlz neighbors and tree") {
+  const scratch_folder folder;
+  folder.write("in.fa", ">a\nACGTTGCAAC\n>b\nACGTTGCAAG\n>c(1)\nTTTATTCTTT\n");
+  const std::string nearest = run_hyperlz(folder, "neighbors in.fa -k 1").out;
+  CHECK(nearest.starts_with("name,rank,neighbor,distance\na,1,b,"));
+  CHECK(nearest.find("\nb,1,a,") != std::string::npos);
+  CHECK(run_hyperlz(folder, "neighbors in.fa -k 3").says("cannot find 3 neighbors among 2"));
+  const std::string newick = run_hyperlz(folder, "tree in.fa --plot t.svg").out;
+  CHECK(newick.starts_with("(a:"));
+  CHECK(newick.find(",'c(1)':") != std::string::npos);
+  CHECK(folder.read("t.svg").find(">c(1)</text>") != std::string::npos);
+  CHECK(run_hyperlz(folder, "matrix in.fa -o m.phy --distance lzd").says("symmetric"));
+}
+
 TEST_CASE("a failed run says why and leaves earlier output intact") {
   const scratch_folder folder;
   folder.write("good", "abc");
@@ -46,7 +70,7 @@ TEST_CASE("a failed run says why and leaves earlier output intact") {
   fails("good bad.fa -o out.csv", "bad.fa:1: ");
   fails("good missing -o out.csv", "missing: cannot read");
   fails("good out.csv -o out.csv", "is one of the inputs");
-  fails("good -o out.xlsx", "must be .csv");
+  fails("good -o out.xlsx", "must be one of .csv");
   fails("good -o nowhere/out.csv", "nowhere/out.csv: cannot write");
   fails("good -o out.csv --device gpu", "GPU");
   fails("good -o out.csv --device 0,x", "--device takes");

@@ -1,8 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <hyperlz/exec/thread_pool.hpp>
-#include <hyperlz/io/write_npy.hpp>
-#include <hyperlz/io/write_table.hpp>
+#include <hyperlz/io.hpp>
 
 #include "support/scratch_folder.hpp"
 
@@ -84,4 +83,66 @@ TEST_CASE("a file is replaced only on commit, and keeps its links and permission
 TEST_CASE("a failed write names the file and the cause") {
   CHECK_THROWS_WITH_AS(io::output_file{"/dev/full"}.write("x"), "/dev/full: cannot write: No space left on device",
                        io_error);
+}
+
+TEST_CASE("names stay text in ARFF, PHYLIP, Newick and SVG") {
+  const scratch_folder folder;
+  const std::vector<std::string> names{"it's <a>&\xff", "long (name) one", "long (name) two"};
+  const std::vector<std::string> labels{"left foot", "a,b'", ""};
+  const matrix<double> values{3, 3, 0.5};
+  const auto written = [&](const auto& write) {
+    io::output_file file{folder / "out"};
+    write(file);
+    file.commit();
+    return folder.read("out");
+  };
+  CHECK(
+      written([&](auto& file) { io::write_arff(serial{}, file, values.view().block(0, 0, 3, 1), names, labels); }) ==
+      "@relation hyperlz\n\n@attribute '1 it\\'s <a>&\xff' numeric\n@attribute class {'a,b\\'','left foot'}\n\n@data\n"
+      "0.5,'left foot'\n0.5,'a,b\\''\n0.5,?\n");
+  CHECK(written([&](auto& file) { io::write_phylip(serial{}, file, values.view(), names); }) ==
+        "    3\nit_s_<a>&_ 0 0.5 0.5\nlong__na~2 0.5 0 0.5\nlong__na~3 0.5 0.5 0\n");
+
+  const tree star{{{{}, 1}, {{}, 0.5}, {{}, 2}, {{0, 1, 2}, 0}}};
+  CHECK(io::to_newick(star, std::vector<std::string>{"a.1", "it's", "b_c"}) == "(a.1:1,'it''s':0.5,'b_c':2);\n");
+  const io::heat_map_axis axis{names, labels, {2, 0, 1}};
+  for (const std::string& page :
+       {io::tree_svg("", star, names, labels), io::heat_map_svg("", values.view(), axis, axis),
+        io::confusion_svg("", {3, 3, 1}, names), io::to_svg({"", values.view(), class_index{names}})}) {
+    CHECK(page.find(">it's &lt;a&gt;&amp;?</text>") != std::string::npos);
+    CHECK(page.find("nan") == std::string::npos);
+  }
+}
+
+TEST_CASE("a partial matrix keeps only the blocks that are whole and are this job's") {
+  const scratch_folder folder;
+  const matrix<float> half{1, 2, 0.5F};
+  const tile top{{0, 1}, {0, 2}};
+  const tile bottom{{1, 2}, {0, 2}};
+  const auto reopen = [&](std::uint64_t fingerprint) {
+    return io::partial_matrix<float>{folder / "m.npy", fingerprint, 2, 2};
+  };
+  const auto write_both = [&] {
+    auto partial = reopen(7);
+    partial.take(top, half.view());
+    partial.take(bottom, half.view());
+    CHECK_THROWS_AS(reopen(7), io_error);
+  };
+  write_both();
+  CHECK(reopen(7).progress().finished().size() == 2);
+  fs::resize_file(folder / "m.npy.partial", fs::file_size(folder / "m.npy.partial") - 3);
+  CHECK(reopen(7).progress().has(top));
+  CHECK(!reopen(7).progress().has(bottom));
+  folder.write("m.npy.partial.npy", std::string(144, 'x'));
+  CHECK(reopen(7).progress().finished().empty());
+  write_both();
+  CHECK(reopen(8).progress().finished().empty());
+
+  write_both();
+  CHECK(!fs::exists(folder / "m.npy"));
+  reopen(7).commit();
+  CHECK(io::npy_array{folder / "m.npy"}.read<float>() == matrix<float>{2, 2, 0.5F});
+  CHECK(std::distance(fs::directory_iterator{folder.path()}, {}) == 1);
+  folder.write("m.npy.partial", "someone's notes");
+  CHECK_THROWS_AS(reopen(7), io_error);
 }

@@ -157,21 +157,58 @@ void check_rectangles(Executor& exec) {
   CHECK(pair_counts(exec, rows, std::vector<symbols>{}).rows() == rows.size());
 }
 
+/// Any limit that holds the two longest items gives the result of a plain run.
+template <class Executor>
+void check_blocks(Executor& exec, std::size_t host_memory) {
+  generator make{23};
+  std::vector<symbols> items = make.near_periodic(150, 300, 4);
+  items[40] = make.uniform(3000, 4);
+  const matrix<double> plain = distance_matrix<double>(serial{}, items, otu_d1_star{});
+  for (const bool is_square : {true, false}) {
+    matrix<double> gathered{items.size(), items.size(), -1};
+    std::size_t blocks = 0;
+    const block_sink<double> sink{.take = [&](const tile& place, matrix_view<const double> values) {
+      ++blocks;
+      for (std::size_t row = 0; row < values.rows(); ++row) {
+        REQUIRE(gathered(place.rows.begin + row, place.columns.begin) == -1);
+        std::ranges::copy(values.row(row), &gathered(place.rows.begin + row, place.columns.begin));
+      }
+    }};
+    is_square ? distance_blocks(exec, items, sink, otu_d1_star{}, automatic{}, {.memory = host_memory})
+              : distance_blocks(exec, items, items, sink, otu_d1_star{}, automatic{}, {.memory = host_memory});
+    CHECK(blocks > 3);
+    CHECK(gathered == plain);
+  }
+  CHECK_THROWS_AS(static_cast<void>(pair_counts(exec, items, automatic{}, {.memory = 92'000})), limit_error);
+
+  const matrix<double> symmetric = distance_matrix<double>(serial{}, items, lzd_symmetric{});
+  const neighbor_table nearest =
+      nearest_neighbors(exec, items, 5, lzd_symmetric{}, automatic{}, {.memory = host_memory});
+  for (std::size_t row = 0; row < items.size(); ++row) {
+    std::vector<std::uint32_t> order(items.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::erase(order, row);
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t column) { return symmetric(row, column); });
+    REQUIRE(std::ranges::equal(nearest.indexes.row(row), std::span{order}.first(5)));
+    REQUIRE(nearest.distances(row, 4) == symmetric(row, order[4]));
+  }
+}
+
 template <class Executor>
 void check_progress_and_cancel(Executor& exec, std::size_t items_needed) {
   const std::vector<symbols> items = generator{19}.near_periodic(items_needed, 300, 3);
   std::vector<progress> reports;
-  const matrix<count_t> counts = pair_counts(exec, items, automatic{}, [&](progress state) {
-    reports.push_back(state);
-    return true;
-  });
+  const matrix<count_t> counts = pair_counts(exec, items, automatic{}, {[&](progress state) {
+                                               reports.push_back(state);
+                                               return true;
+                                             }});
   REQUIRE(reports.size() > 2);
   CHECK(reports.front().done == 0);
   CHECK(reports.back().done == reports.back().total);
   CHECK(std::ranges::is_sorted(reports, {}, &progress::done));
 
   int calls = 0;
-  CHECK_THROWS_AS(static_cast<void>(pair_counts(exec, items, automatic{}, [&](progress) { return ++calls < 2; })),
+  CHECK_THROWS_AS(static_cast<void>(pair_counts(exec, items, automatic{}, {[&](progress) { return ++calls < 2; }})),
                   cancelled);
   CHECK(calls == 2);
   require_same(pair_counts(exec, items, suffix_array{}), counts);

@@ -24,6 +24,7 @@ TEST_CASE_TEMPLATE("every searcher matches brute force", Executor, serial, three
   SUBCASE("long repeats") { check_long_repeats(exec, 40'000); }
   SUBCASE("parses that never meet") { check_parses_that_never_meet(exec); }
   SUBCASE("rectangles") { check_rectangles(exec); }
+  SUBCASE("blocks and neighbors") { check_blocks(exec, exec.lanes() == 1 ? 2'600'000 : 4'900'000); }
   SUBCASE("progress and cancel") { check_progress_and_cancel(exec, 200); }
 }
 
@@ -31,6 +32,42 @@ TEST_CASE("the automaton refuses a table past its limit, and the default does no
   const std::vector<symbols> items{generator{1}.uniform(20'000, 1U << 20)};
   CHECK_THROWS_AS(static_cast<void>(pair_counts(serial{}, items, automaton{})), limit_error);
   CHECK(pair_counts(serial{}, items)(0, 0) == complexity(joined(items[0], items[0])));
+}
+
+namespace {
+
+/// Fails to index more than a few items, or fails to count one pair.
+struct faulty_searcher {
+  std::size_t most_items = unlimited;
+  bool fails_a_tile = false;
+
+  struct faulty_index {
+    detail::host_suffix_index real;
+    bool fails;
+
+    [[nodiscard]] std::span<const count_t> complexities() const { return real.complexities(); }
+    void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
+      if (fails && pairs.contains({{77, 78}, {3, 4}})) throw std::runtime_error{"one lane failed"};
+      real.count(pairs, out, lane);
+    }
+  };
+
+  faulty_index index(executor auto& exec, const packed_corpus& items) const {
+    if (items.size() > most_items) throw std::bad_alloc{};
+    return {{exec, items}, fails_a_tile};
+  }
+};
+
+}  // namespace
+
+TEST_CASE("blocks shrink when an allocation fails, and a lane's failure reaches the caller") {
+  const std::vector<symbols> items = generator{29}.near_periodic(120, 400, 3);
+  three_threads exec;
+  CHECK(distance_matrix(exec, items, cosine{}, faulty_searcher{.most_items = 25}) ==
+        distance_matrix(exec, items, cosine{}));
+  CHECK_THROWS_AS(static_cast<void>(pair_counts(exec, items, faulty_searcher{.most_items = 0})), std::bad_alloc);
+  CHECK_THROWS_WITH(static_cast<void>(pair_counts(exec, items, faulty_searcher{.fails_a_tile = true})),
+                    "one lane failed");
 }
 
 TEST_CASE("the portable walk, which AVX2 replaces, counts the same") {

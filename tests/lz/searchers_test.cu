@@ -15,6 +15,7 @@ TEST_CASE("every searcher matches brute force on the GPU") {
   SUBCASE("long repeats") { check_long_repeats(exec, 40'000); }
   SUBCASE("parses that never meet") { check_parses_that_never_meet(exec); }
   SUBCASE("rectangles") { check_rectangles(exec); }
+  SUBCASE("blocks and neighbors") { check_blocks(exec, 200'000); }
   SUBCASE("progress and cancel") { check_progress_and_cancel(exec, 700); }
 }
 
@@ -22,6 +23,24 @@ TEST_CASE("a device that is listed twice gives the same matrix") {
   const std::vector<symbols> items = generator{3}.near_periodic(900, 300, 4);
   gpu::device_set exec{{0, 0}};
   CHECK(distance_matrix(exec, items, cosine{}) == distance_matrix(exec.host(), items, cosine{}));
+}
+
+TEST_CASE("indexes that do not fit on the device are done block by block") {
+  generator make{5};
+  std::vector<symbols> items(40);
+  for (symbols& item : items) item = make.repeat(make.uniform(20'000, 4), 150'000, 100, 4);
+  gpu::device_set exec{{0}, 0, std::size_t{64} << 20};
+  CHECK(pair_counts(exec, items) == pair_counts(exec.host(), items));
+  CHECK(complexity(exec, items) == complexity(exec.host(), items));
+  CHECK_THROWS_AS(static_cast<void>(pair_counts(exec, std::array{symbols(4'000'000)})), limit_error);
+}
+
+TEST_CASE("CUDA failures make blocks shrink") {
+  const std::vector<symbols> items = generator{7}.near_periodic(40, 200'000, 4);
+  gpu::device_set exec{{0}, 0, std::size_t{256} << 20};
+  // The plan counts on memory that something else holds.
+  const gpu::device_buffer<std::byte> hog{exec.queue(0), std::size_t{192} << 20};
+  CHECK(pair_counts(exec, items) == pair_counts(exec.host(), items));
 }
 
 TEST_CASE("CUDA failures become exceptions and leave the set usable") {

@@ -7,6 +7,7 @@
 
 // Kernels cannot call <algorithm> or <bit> without --expt-relaxed-constexpr, so these stand in.
 namespace hyperlz::detail {
+HYPERLZ_BEGIN_EITHER_SIDE
 
 template <std::totally_ordered T>
 HYPERLZ_HOST_DEVICE constexpr T lesser(T a, T b) {
@@ -25,7 +26,7 @@ HYPERLZ_HOST_DEVICE constexpr T divide_up(T value, T divisor) {
 
 /// Calls `body(0)` to `body(Count - 1)` with no loop. No unrolling pragma suits all three compilers.
 template <std::size_t Count, std::invocable<std::size_t> Body>
-HYPERLZ_INLINE void unrolled(const Body& body) {
+HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void unrolled(const Body& body) {
   if constexpr (Count != 0) {
     unrolled<Count - 1>(body);
     body(Count - 1);
@@ -56,4 +57,5 @@ HYPERLZ_HOST_DEVICE Index partition_index(Index begin, Index end, Predicate is_b
   return begin;
 }
 
+HYPERLZ_END_EITHER_SIDE
 }  // namespace hyperlz::detail

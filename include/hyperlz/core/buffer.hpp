@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <new>
 #include <type_traits>
 #include <vector>
@@ -10,6 +11,14 @@
 #endif
 
 namespace hyperlz::detail {
+
+inline constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+inline void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) ::madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+}
 
 /// Leaves new elements unwritten, so that the threads that fill an array also take its page faults, and
 /// asks for huge pages, without which random access to an index is bound by the TLB.
@@ -23,9 +32,7 @@ struct bulk_allocator {
 
   [[nodiscard]] T* allocate(std::size_t count) {
     void* memory = ::operator new(count * sizeof(T), alignment(count));
-#ifdef __linux__
-    if (is_huge(count)) ::madvise(memory, count * sizeof(T), MADV_HUGEPAGE);
-#endif
+    ask_for_huge_pages(memory, count * sizeof(T));
     return static_cast<T*>(memory);
   }
 
@@ -39,7 +46,6 @@ struct bulk_allocator {
   friend bool operator==(const bulk_allocator&, const bulk_allocator&) = default;
 
  private:
-  static constexpr std::size_t huge_page = std::size_t{2} << 20;
   static constexpr std::size_t cache_line = 64;
 
   static bool is_huge(std::size_t count) { return count * sizeof(T) >= huge_page; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace hyperlz {
 
@@ -22,6 +23,13 @@ struct limit_error : error {
 /// A file could not be read or written.
 struct io_error : error {
   using error::error;
+};
+
+/// An accelerator failed.
+struct device_error : error {
+  device_error(const std::string& message, bool ran_out) : error{message}, is_out_of_memory{ran_out} {}
+
+  bool is_out_of_memory;
 };
 
 /// A progress callback asked to stop.

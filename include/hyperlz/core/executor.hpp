@@ -17,10 +17,12 @@ concept executor = requires(T& exec, std::size_t count, void (*task)(std::size_t
 };
 
 /// An executor whose lanes drive an accelerator. `host()` runs the CPU's share of a job, and
-/// `staging(lane, bytes)` is host memory that the lane's device can copy to at full speed.
+/// `staging(lane, bytes)` is host memory that the lane's device can copy to at full speed. `memory_limit()` is
+/// the memory that a job may take on each device.
 template <class T>
 concept device_executor = executor<T> && requires(T& exec, std::size_t size) {
   { exec.host() } -> executor;
+  { exec.memory_limit() } -> std::convertible_to<std::size_t>;
   { exec.staging(size, size) } -> std::same_as<std::span<std::byte>>;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/config.hpp>
@@ -58,6 +59,10 @@ class matrix {
   matrix() = default;
   matrix(std::size_t rows, std::size_t columns, T value = T{})
       : rows_{rows}, columns_{columns}, values_(checked_size(rows, columns), value) {}
+
+  explicit matrix(matrix_view<const T> source) : matrix{for_overwrite(source.rows(), source.columns())} {
+    for (std::size_t index = 0; index < rows_; ++index) std::ranges::copy(source.row(index), row(index).begin());
+  }
 
   /// A matrix whose entries are yet to be written.
   [[nodiscard]] static matrix for_overwrite(std::size_t rows, std::size_t columns) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <hyperlz/core/error.hpp>
@@ -20,6 +22,11 @@ struct progress {
 /// Returns false to cancel. It is called from any of the executor's threads, but never twice at once.
 using progress_callback = std::function<bool(progress)>;
 
+struct run_options {
+  progress_callback on_progress{};
+  std::size_t memory = 0;  ///< The most host memory to take, in bytes; 0 is most of what is available
+};
+
 namespace detail {
 
 /// Adds up the work that lanes finish, and turns a refusal into `cancelled`.
@@ -32,9 +39,13 @@ class progress_meter {
   void advance(std::uint64_t work) {
     if (!*callback_) return;
     const std::scoped_lock lock{mutex_};
-    state_.done += work;
+    state_.done = std::min(state_.total, state_.done + work);
     stopped_ = stopped_ || !(*callback_)(state_);
     if (stopped_) throw cancelled{};
+  }
+
+  void finish() {
+    if (state_.done < state_.total) advance(state_.total);
   }
 
  private:

@@ -8,10 +8,11 @@
 namespace hyperlz::gpu {
 
 /// A CUDA call failed. The message holds the driver's reason.
-class cuda_error : public error {
+class cuda_error : public device_error {
  public:
   cuda_error(cudaError_t code, const std::string& action)
-      : error{"CUDA could not " + action + ": " + cudaGetErrorString(code)}, code_{code} {}
+      : device_error{"CUDA could not " + action + ": " + cudaGetErrorString(code), code == cudaErrorMemoryAllocation},
+        code_{code} {}
 
   [[nodiscard]] cudaError_t code() const noexcept { return code_; }
 

@@ -27,10 +27,10 @@ class device_buffer {
     data_ = {static_cast<T*>(memory), release{queue.handle}};
   }
 
-  /// `values` lie in ordinary host memory, and may be changed as soon as this returns.
+  /// If `values` lie in ordinary host memory, they may be changed as soon as this returns.
   device_buffer(const stream& queue, std::span<const T> values) : device_buffer{queue, values.size()} {
     if (size_ == 0) return;
-    check(cudaMemcpyAsync(data(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice, queue.handle),
+    check(cudaMemcpyAsync(data(), values.data(), values.size_bytes(), cudaMemcpyDefault, queue.handle),
           "copy to the device");
   }
 
@@ -41,24 +41,28 @@ class device_buffer {
     if (size_ != 0) check(cudaMemsetAsync(data(), byte, size_ * sizeof(T), queue_.handle), "clear device memory");
   }
 
-  /// Waits for the stream.
-  [[nodiscard]] std::vector<T> to_host() const {
-    std::vector<T> values(size_);
-    copy_to({values.data(), 1, size_});
-    return values;
+  /// Copies the elements from `first` on to `out`. Each copy to the host waits for the stream.
+  void copy_to(std::span<T> out, std::size_t first = 0) const {
+    if (out.empty()) return;
+    check(cudaMemcpyAsync(out.data(), data() + first, out.size_bytes(), cudaMemcpyDeviceToHost, queue_.handle),
+          "copy from the device");
+    queue_.wait();
   }
 
-  /// Copies dense rows to `out`, and waits for the stream.
+  /// Copies dense rows to `out`.
   void copy_to(matrix_view<T> out) const {
+    if (out.stride() == out.columns()) return copy_to(std::span{out.data(), out.rows() * out.columns()});
     const std::size_t row_bytes = out.columns() * sizeof(T);
-    if (size_ != 0) {
-      check(out.stride() == out.columns()
-                ? cudaMemcpyAsync(out.data(), data(), out.rows() * row_bytes, cudaMemcpyDeviceToHost, queue_.handle)
-                : cudaMemcpy2DAsync(out.data(), out.stride() * sizeof(T), data(), row_bytes, row_bytes, out.rows(),
-                                    cudaMemcpyDeviceToHost, queue_.handle),
-            "copy from the device");
-    }
+    check(cudaMemcpy2DAsync(out.data(), out.stride() * sizeof(T), data(), row_bytes, row_bytes, out.rows(),
+                            cudaMemcpyDeviceToHost, queue_.handle),
+          "copy from the device");
     queue_.wait();
+  }
+
+  [[nodiscard]] std::vector<T> to_host() const {
+    std::vector<T> values(size_);
+    copy_to(std::span{values});
+    return values;
   }
 
  private:

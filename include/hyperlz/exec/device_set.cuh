@@ -2,6 +2,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <hyperlz/core/error.hpp>
@@ -32,12 +33,19 @@ class device_set {
   static constexpr std::size_t lanes_per_device = 4;
 
   /// Takes the given devices, or all if the list is empty; a device may be listed more than once.
+  /// `memory` limits the bytes taken on each device; 0 is most of what is free now.
   /// Throws `cuda_error`, with the driver's reason, if there is none.
-  explicit device_set(std::vector<int> ids = {}, std::size_t host_threads = 0)
-      : devices_{open(std::move(ids))}, drivers_{lanes()}, host_{host_threads} {}
+  explicit device_set(std::vector<int> ids = {}, std::size_t host_threads = 0, std::size_t memory = 0)
+      : devices_{open(std::move(ids), memory)}, drivers_{lanes()}, host_{host_threads} {}
 
   [[nodiscard]] std::size_t devices() const { return devices_.size(); }
   [[nodiscard]] std::size_t lanes() const { return devices() * lanes_per_device; }
+  [[nodiscard]] std::size_t memory_limit() const {
+    std::size_t least = queue(0).memory_limit;
+    for (std::size_t device = 1; device < devices(); ++device) least = std::min(least, queue(device).memory_limit);
+    return least;
+  }
+
   [[nodiscard]] thread_pool& host() { return host_; }
 
   /// The place in the set of a lane's device. The first lanes are on different devices.
@@ -68,7 +76,7 @@ class device_set {
   }
 
  private:
-  static std::vector<detail::device_context> open(std::vector<int> ids) {
+  static std::vector<detail::device_context> open(std::vector<int> ids, std::size_t memory) {
     int count = 0;
     check(cudaGetDeviceCount(&count), "find a GPU");
     if (ids.empty()) {
@@ -80,7 +88,7 @@ class device_set {
       if (id < 0 || id >= count) {
         throw input_error{"there is no GPU " + std::to_string(id) + "; the last is " + std::to_string(count - 1)};
       }
-      contexts.emplace_back(id, lanes_per_device);
+      contexts.emplace_back(id, lanes_per_device, memory, static_cast<std::size_t>(std::ranges::count(ids, id)));
     }
     return contexts;
   }

@@ -12,11 +12,30 @@ namespace hyperlz::gpu {
 inline constexpr unsigned warp_size = 32;
 inline constexpr unsigned whole_warp = ~0U;
 
+__device__ inline unsigned warp_lane() { return threadIdx.x % warp_size; }
+
+/// Gives every thread of a warp the same fold of all their values, in a fixed order.
+template <class T, class Merge>
+__device__ T fold_warp(T value, Merge merge) {
+  for (int distance = warp_size / 2; distance != 0; distance /= 2)
+    value = merge(value, __shfl_xor_sync(whole_warp, value, distance));
+  return value;
+}
+
+/// The block's dynamic shared memory, aligned to 16 bytes.
+template <class T>
+__device__ T* shared_memory() {
+  extern __shared__ uint4 shared_words[];  // NOLINT(*-avoid-c-arrays)
+  return reinterpret_cast<T*>(shared_words);
+}
+
 /// A view of one lane of one device: where its work is queued, and where its memory comes from.
 struct stream {
   cudaStream_t handle = nullptr;
   cudaMemPool_t pool = nullptr;
+  int device = 0;
   std::size_t multiprocessors = 0;
+  std::size_t memory_limit = 0;
   std::size_t max_shared_bytes = 0;  ///< For one block
 
   void wait() const { check(cudaStreamSynchronize(handle), "finish its queued work"); }

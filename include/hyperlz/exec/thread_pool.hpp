@@ -40,7 +40,7 @@ class thread_pool {
       serial::run(count, task);
       return;
     }
-    batch work{.task = std::cref(task), .count = count};
+    batch work{.task = [&task](std::size_t index, std::size_t lane) { task(index, lane); }, .count = count};
     share(work);
     busy_ = false;
     if (work.failure) std::rethrow_exception(work.failure);

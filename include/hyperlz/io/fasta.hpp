@@ -1,10 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <filesystem>
+#include <hyperlz/core/dataset.hpp>
 #include <hyperlz/io/detail/text.hpp>
-#include <hyperlz/io/item_set.hpp>
 #include <hyperlz/io/line_reader.hpp>
 #include <string>
 #include <string_view>
@@ -40,15 +41,15 @@ namespace io {
 
 /// One item a record, named by the first word of its header. Letters become upper case; blanks, line ends,
 /// and comment lines that start with `;` or `#` are dropped.
-inline item_set read_fasta(const std::filesystem::path& path) {
+inline dataset read_fasta(const std::filesystem::path& path) {
   line_reader lines{path};
-  item_set records;
+  dataset records;
   while (const auto raw = lines.next()) {
     const std::string_view line = detail::trimmed(*raw);
     if (line.empty() || line.front() == ';' || line.front() == '#') continue;
     if (line.front() == '>') {
       const std::string_view header = detail::trimmed(line.substr(1));
-      records.add({},
+      records.add(std::string{},
                   header.empty() ? lines.where() : std::string{header.substr(0, header.find_first_of(detail::blanks))});
       continue;
     }
@@ -59,6 +60,24 @@ inline item_set read_fasta(const std::filesystem::path& path) {
     }
   }
   return records;
+}
+
+/// For DNA or RNA in upper case, with IUPAC's codes. An assembly may be of either strand, and this makes the
+/// two alike.
+inline void append_reverse_complement(std::string& sequence, const std::string& name) {
+  constexpr std::string_view bases = "ACGTURYKMBVDHSWNX-.";
+  const bool is_rna = sequence.find('U') != std::string::npos && sequence.find('T') == std::string::npos;
+  const std::string_view complements = is_rna ? "UGCAAYRMKVBHDSWNX-." : "TGCAAYRMKVBHDSWNX-.";
+  std::array<char, 256> complement_of{};
+  for (std::size_t at = 0; at < bases.size(); ++at)
+    complement_of[static_cast<unsigned char>(bases[at])] = complements[at];
+  const std::size_t length = sequence.size();
+  sequence.resize(2 * length);
+  for (std::size_t at = 0; at < length; ++at) {
+    const char base = complement_of[static_cast<unsigned char>(sequence[at])];
+    if (base == 0) throw input_error{name + ": '" + sequence[at] + "' is no nucleotide, so there is no other strand"};
+    sequence[2 * length - 1 - at] = base;
+  }
 }
 
 }  // namespace io

@@ -36,4 +36,10 @@ void write_npy(const output_file& file, matrix_view<const Number> values) {
   }
 }
 
+template <class Number>
+void write_npy(const output_file& file, std::span<const Number> values) {
+  file.write(npy_preamble<Number>(std::to_string(values.size()) + ","));
+  file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+}
+
 }  // namespace hyperlz::io

@@ -73,20 +73,21 @@ void write_rows(Executor&& exec, const output_file& file, std::size_t rows, std:
   }
 }
 
-/// CSV or TSV with a header. The first column, `name`, holds the rows' names.
+/// CSV or TSV with a header. The first column, `name`, holds the rows' names, and a last one, `class`, any labels.
 template <executor Executor, class Number>
 void write_table(Executor&& exec, const output_file& file, matrix_view<const Number> values,
                  std::span<const std::string> row_names, std::span<const std::string> column_names,
-                 char separator = ',') {
+                 char separator = ',', std::span<const std::string> labels = {}) {
   if (row_names.size() != values.rows() || column_names.size() != values.columns()) {
     throw input_error{"a table needs one name for each row and column"};
   }
   std::string header = "name";
   for (const std::string& name : column_names) append_cell(header += separator, name);
-  file.write(header += '\n');
+  file.write(header + (labels.empty() ? "" : separator + std::string{"class"}) + '\n');
   write_rows(exec, file, values.rows(), values.columns(), [&](std::string& text, std::size_t row) {
     append_cell(text, row_names[row]);
     for (const Number value : values.row(row)) append_number(text += separator, value);
+    if (!labels.empty()) append_cell(text += separator, labels[row]);
     text += '\n';
   });
 }

@@ -19,14 +19,14 @@ struct automaton_limits {
 };
 
 inline constexpr automaton_limits host_automaton_limits{std::size_t{2} << 20, ~std::size_t{0}, 48};
-inline constexpr automaton_limits device_automaton_limits{std::size_t{96} << 10, std::size_t{8} << 30, 48};
 
 /// Pairs of two short items go to the automaton, and all others to the suffix array.
 template <executor Executor>
 class automatic_index {
  public:
   automatic_index(Executor& exec, const packed_corpus& items) : items_{&items} {
-    const automaton_limits limits = device_executor<Executor> ? device_automaton_limits : host_automaton_limits;
+    automaton_limits limits = host_automaton_limits;
+    if constexpr (device_executor<Executor>) limits = {std::size_t{96} << 10, exec.memory_limit() / 3, limits.items};
     const narrow_layout layout{items.alphabet_size()};
     std::size_t short_items = 0;
     std::size_t total_bytes = 0;

@@ -16,12 +16,6 @@ struct automaton_item {
   typename Layout::step* steps;
 };
 
-template <class Layout>
-__device__ typename Layout::entry* shared_table() {
-  extern __shared__ uint4 shared_words[];  // NOLINT(*-avoid-c-arrays)
-  return reinterpret_cast<typename Layout::entry*>(shared_words);
-}
-
 template <std::unsigned_integral Entry>
 __device__ void copy_table(const Entry* from, Entry* to, std::uint32_t entries) {
   const std::uint32_t words = divide_up(entries, static_cast<std::uint32_t>(sizeof(uint4) / sizeof(Entry)));
@@ -43,7 +37,7 @@ struct write_padding {
 template <class Layout, bool InShared>
 __global__ void build_automata(Layout layout, const automaton_item<Layout>* items, automaton_start* starts) {
   const automaton_item<Layout> item = items[blockIdx.x];
-  typename Layout::entry* table = InShared ? shared_table<Layout>() : item.table;
+  typename Layout::entry* table = InShared ? gpu::shared_memory<typename Layout::entry>() : item.table;
   const std::size_t entries = layout.table_entries(item.text.size());
   const item_indexer<Layout> indexer{layout, item.text, table, table + entries};
   const loop_share mine{threadIdx.x, blockDim.x};
@@ -64,10 +58,10 @@ __global__ void __launch_bounds__(1024) walk_automata(Layout layout, const autom
   const std::size_t x = pairs.rows.begin + blockIdx.x;
   const automaton_start start = starts[x];
   if constexpr (InShared) {
-    copy_table(items[x].table, shared_table<Layout>(), start.states * layout.width);
+    copy_table(items[x].table, gpu::shared_memory<typename Layout::entry>(), start.states * layout.width);
     __syncthreads();
   }
-  const typename Layout::entry* table = InShared ? shared_table<Layout>() : items[x].table;
+  const typename Layout::entry* table = InShared ? gpu::shared_memory<typename Layout::entry>() : items[x].table;
   const std::size_t y = pairs.columns.begin / group_size * group_size + blockIdx.y * blockDim.x + threadIdx.x;
   if (y < pairs.columns.begin || y >= pairs.columns.end) return;
 

@@ -10,6 +10,7 @@
 #include <hyperlz/core/sequence.hpp>
 #include <hyperlz/exec/serial.hpp>
 #include <hyperlz/lz/automatic.hpp>
+#include <hyperlz/lz/detail/block_plan.hpp>
 #include <hyperlz/lz/detail/single_parse.hpp>
 #include <hyperlz/lz/packed_corpus.hpp>
 #include <hyperlz/lz/searcher.hpp>
@@ -80,11 +81,11 @@ template <sequence_or_text Sequence>
 /// c(S) for each item. Throws `cancelled` if the progress callback returns false.
 template <executor Executor, sequence_range Items, searcher<Executor> Searcher = automatic>
 [[nodiscard]] std::vector<count_t> complexity(Executor&& exec, const Items& items, const Searcher& search = {},
-                                              const progress_callback& on_progress = {}) {
+                                              const run_options& options = {}) {
   const auto spans = detail::spans_of(items);
   std::uint64_t symbols = 0;
   for (const auto& item : spans) symbols += item.size();
-  detail::progress_meter meter{on_progress, symbols};
+  detail::progress_meter meter{options.on_progress, symbols};
   if (spans.empty()) return {};
 
   if constexpr (std::same_as<Searcher, automatic> && !device_executor<Executor>) {
@@ -96,11 +97,22 @@ template <executor Executor, sequence_range Items, searcher<Executor> Searcher =
     });
     return counts;
   } else {
-    const packed_corpus packed{detail::host_of(exec), spans};
-    const auto index = search.index(exec, packed);
-    const auto& counts = index.complexities();
-    meter.advance(symbols);
-    return {counts.begin(), counts.end()};
+    detail::memory_model memory{sizeof(symbol_of<Items>), exec.lanes(), device_executor<Executor>};
+    detail::matrix_side side{std::span{spans}};
+    memory.host_budget = memory_budget(options.memory, static_cast<double>(memory.host_needs(side.all())));
+    if constexpr (device_executor<Executor>) memory.device_budget = exec.memory_limit();
+    memory.require({1, side.all().longest, side.all().longest});
+    side.cut([&](const detail::item_totals& part) { return memory.fits(part); });
+    std::vector<count_t> counts;
+    for (std::size_t number = 0; number < side.segments(); ++number) {
+      const packed_corpus packed{detail::host_of(exec),
+                                 std::span{spans}.subspan(side.segment(number).begin, side.segment(number).size())};
+      const auto index = search.index(exec, packed);
+      const auto& more = index.complexities();
+      counts.insert(counts.end(), more.begin(), more.end());
+      meter.advance(side.in_segments({number, number + 1}).symbols);
+    }
+    return counts;
   }
 }
 

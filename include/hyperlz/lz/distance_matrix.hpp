@@ -6,14 +6,14 @@
 #include <hyperlz/core/progress.hpp>
 #include <hyperlz/core/sequence.hpp>
 #include <hyperlz/lz/automatic.hpp>
-#include <hyperlz/lz/detail/matrix_job.hpp>
+#include <hyperlz/lz/block_sink.hpp>
 #include <hyperlz/lz/detail/matrix_writer.hpp>
 #include <hyperlz/lz/distances.hpp>
 #include <string>
 
 // Entry (i, j) is for X = row item i and Y = column item j. Results are exact: the same for every searcher,
-// executor and number of lanes. All of these throw `limit_error` for an item past `max_sequence_length`, and
-// `cancelled` if the progress callback returns false.
+// executor, number of lanes and memory limit. All of these throw `limit_error` for an item past
+// `max_sequence_length` or a job that cannot fit in memory, and `cancelled` if the progress callback returns false.
 namespace hyperlz {
 
 /// Items that can be the columns to `Rows`.
@@ -22,48 +22,90 @@ concept comparable_range = sequence_range<Columns> && std::same_as<symbol_of<Col
 
 namespace detail {
 
-template <executor Executor, matrix_value Value, distance Distance, searcher<Executor> Searcher>
-void fill_matrix(Executor& exec, const matrix_job& job, matrix_view<Value> out, const Distance& measure,
-                 const Searcher& search, const progress_callback& on_progress) {
-  const tile& pairs = job.pairs();
-  if (out.rows() != pairs.rows.size() || out.columns() != pairs.columns.size() || out.stride() < out.columns()) {
-    throw input_error{"the result is " + std::to_string(pairs.rows.size()) + " by " +
-                      std::to_string(pairs.columns.size()) + ", but the storage given is " +
-                      std::to_string(out.rows()) + " by " + std::to_string(out.columns()) + " with a stride of " +
-                      std::to_string(out.stride())};
-  }
-  const matrix_writer writer{job, out, measure};
-  writer.finish(host_of(exec), job.run(exec, search, writer.passes(), on_progress));
+template <executor Executor, sequence_range Rows, comparable_range<Rows> Columns, matrix_value Value, distance Distance,
+          searcher<Executor> Searcher>
+void run_blocks(Executor& exec, const Rows& rows, const Columns& columns, bool is_square, const block_sink<Value>& sink,
+                const Distance& measure, const Searcher& search, const run_options& options) {
+  team_of(exec).together([&] {
+    const auto row_items = spans_of(rows);
+    const auto column_items = spans_of(columns);
+    const matrix_view<Value> out = sink.storage;
+    if ((out.data() != nullptr || !sink.take) &&
+        (out.rows() != row_items.size() || out.columns() != column_items.size() || out.stride() < out.columns())) {
+      throw input_error{"the result is " + std::to_string(row_items.size()) + " by " +
+                        std::to_string(column_items.size()) + ", but the storage given is " +
+                        std::to_string(out.rows()) + " by " + std::to_string(out.columns()) + " with a stride of " +
+                        std::to_string(out.stride())};
+    }
+    matrix_writer writer{sink, measure};
+    const block_orders orders = writer.orders(is_square);
+    block_driver<Executor, Searcher, symbol_of<Rows>>{exec, row_items, column_items, is_square, search, orders, options}
+        .run();
+  });
+}
+
+/// Calls `fill(sink, options)` with room for a result, and with what that leaves of the memory limit.
+template <matrix_value Value, class Fill>
+matrix<Value> make_matrix(const team& peers, std::size_t rows, std::size_t columns, run_options options,
+                          const Fill& fill) {
+  matrix<Value> result;
+  peers.together([&] {
+    const double bytes = static_cast<double>(rows) * static_cast<double>(columns) * sizeof(Value);
+    const auto budget = static_cast<double>(memory_budget(options.memory, 2 * bytes));
+    if (bytes >= budget) {
+      throw limit_error{"a " + std::to_string(rows) + " by " + std::to_string(columns) + " matrix needs " +
+                        describe_bytes(bytes) + " of memory, but only " + describe_bytes(budget) + " is allowed"};
+    }
+    if (options.memory != 0 || bytes > (1U << 26)) options.memory = static_cast<std::size_t>(budget - bytes);
+    result = matrix<Value>::for_overwrite(rows, columns);
+    fill(block_sink<Value>{.storage = result.view()}, options);
+  });
+  return result;
 }
 
 }  // namespace detail
 
-/// Writes the distances between all pairs of `items` to `out`, in host memory. After an exception its
-/// entries are unspecified.
+/// Hands the distances between all pairs of `items` to `sink`, a block at a time.
+template <executor Executor, sequence_range Items, matrix_value Value, distance Distance = lzd,
+          searcher<Executor> Searcher = automatic>
+void distance_blocks(Executor&& exec, const Items& items, const block_sink<Value>& sink, const Distance& measure = {},
+                     const Searcher& search = {}, const run_options& options = {}) {
+  detail::run_blocks(exec, items, items, true, sink, measure, search, options);
+}
+
+/// Hands the distance from each of `rows` to each of `columns` to `sink`.
+template <executor Executor, sequence_range Rows, comparable_range<Rows> Columns, matrix_value Value,
+          distance Distance = lzd, searcher<Executor> Searcher = automatic>
+void distance_blocks(Executor&& exec, const Rows& rows, const Columns& columns, const block_sink<Value>& sink,
+                     const Distance& measure = {}, const Searcher& search = {}, const run_options& options = {}) {
+  detail::run_blocks(exec, rows, columns, false, sink, measure, search, options);
+}
+
+/// Writes the distances between all pairs of `items` to `out`, in host memory. After an exception its entries are
+/// unspecified.
 template <executor Executor, sequence_range Items, matrix_value Value, distance Distance = lzd,
           searcher<Executor> Searcher = automatic>
 void distance_matrix_into(Executor&& exec, const Items& items, matrix_view<Value> out, const Distance& measure = {},
-                          const Searcher& search = {}, const progress_callback& on_progress = {}) {
-  detail::fill_matrix(exec, detail::matrix_job{exec, items}, out, measure, search, on_progress);
+                          const Searcher& search = {}, const run_options& options = {}) {
+  distance_blocks(exec, items, block_sink<Value>{.storage = out}, measure, search, options);
 }
 
 /// Writes the distance from each of `rows` to each of `columns` to `out`.
 template <executor Executor, sequence_range Rows, comparable_range<Rows> Columns, matrix_value Value,
           distance Distance = lzd, searcher<Executor> Searcher = automatic>
 void distance_matrix_into(Executor&& exec, const Rows& rows, const Columns& columns, matrix_view<Value> out,
-                          const Distance& measure = {}, const Searcher& search = {},
-                          const progress_callback& on_progress = {}) {
-  detail::fill_matrix(exec, detail::matrix_job{exec, rows, columns}, out, measure, search, on_progress);
+                          const Distance& measure = {}, const Searcher& search = {}, const run_options& options = {}) {
+  distance_blocks(exec, rows, columns, block_sink<Value>{.storage = out}, measure, search, options);
 }
 
 /// The distances between all pairs of `items`.
 template <matrix_value Value = float, executor Executor, sequence_range Items, distance Distance = lzd,
           searcher<Executor> Searcher = automatic>
 [[nodiscard]] matrix<Value> distance_matrix(Executor&& exec, const Items& items, const Distance& measure = {},
-                                            const Searcher& search = {}, const progress_callback& on_progress = {}) {
-  auto result = matrix<Value>::for_overwrite(std::ranges::size(items), std::ranges::size(items));
-  distance_matrix_into(exec, items, result.view(), measure, search, on_progress);
-  return result;
+                                            const Searcher& search = {}, const run_options& options = {}) {
+  return detail::make_matrix<Value>(
+      detail::team_of(exec), std::ranges::size(items), std::ranges::size(items), options,
+      [&](const auto& sink, const run_options& rest) { distance_blocks(exec, items, sink, measure, search, rest); });
 }
 
 /// The distance from each of `rows` to each of `columns`.
@@ -71,25 +113,26 @@ template <matrix_value Value = float, executor Executor, sequence_range Rows, co
           distance Distance = lzd, searcher<Executor> Searcher = automatic>
 [[nodiscard]] matrix<Value> distance_matrix(Executor&& exec, const Rows& rows, const Columns& columns,
                                             const Distance& measure = {}, const Searcher& search = {},
-                                            const progress_callback& on_progress = {}) {
-  auto result = matrix<Value>::for_overwrite(std::ranges::size(rows), std::ranges::size(columns));
-  distance_matrix_into(exec, rows, columns, result.view(), measure, search, on_progress);
-  return result;
+                                            const run_options& options = {}) {
+  return detail::make_matrix<Value>(detail::team_of(exec), std::ranges::size(rows), std::ranges::size(columns), options,
+                                    [&](const auto& sink, const run_options& rest) {
+                                      distance_blocks(exec, rows, columns, sink, measure, search, rest);
+                                    });
 }
 
 /// c(XY) for all pairs of `items`.
 template <executor Executor, sequence_range Items, searcher<Executor> Searcher = automatic>
 [[nodiscard]] matrix<count_t> pair_counts(Executor&& exec, const Items& items, const Searcher& search = {},
-                                          const progress_callback& on_progress = {}) {
-  return distance_matrix<count_t>(exec, items, joint_complexity{}, search, on_progress);
+                                          const run_options& options = {}) {
+  return distance_matrix<count_t>(exec, items, joint_complexity{}, search, options);
 }
 
 /// c(XY) for each X of `rows` and Y of `columns`.
 template <executor Executor, sequence_range Rows, comparable_range<Rows> Columns,
           searcher<Executor> Searcher = automatic>
 [[nodiscard]] matrix<count_t> pair_counts(Executor&& exec, const Rows& rows, const Columns& columns,
-                                          const Searcher& search = {}, const progress_callback& on_progress = {}) {
-  return distance_matrix<count_t>(exec, rows, columns, joint_complexity{}, search, on_progress);
+                                          const Searcher& search = {}, const run_options& options = {}) {
+  return distance_matrix<count_t>(exec, rows, columns, joint_complexity{}, search, options);
 }
 
 }  // namespace hyperlz

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/core/memory.hpp>
 #include <hyperlz/lz/detail/chunked_parse.cuh>
 #include <hyperlz/lz/detail/earlier_neighbors.cuh>
 #include <hyperlz/lz/detail/pair_parser.hpp>
@@ -104,8 +105,10 @@ class local_suffix_index {
   local_suffix_index(const gpu::stream& queue, const packed_corpus& items) : corpus_{queue, items} {
     std::vector<suffix_index> indexes;
     for (std::size_t item = 0; item < items.size(); ++item) indexes.emplace_back(corpus_[item]);
-    // Batches bound the memory for sorting, which is twice that of the finished index.
-    constexpr std::size_t batch_symbols = std::size_t{1} << 27;
+    // Batches bound the memory for sorting, which is nearly three times that of the finished index.
+    std::size_t resident = items.words().size_bytes() + table_words(indexes) * sizeof(std::uint32_t);
+    for (const suffix_index& index : indexes) resident += index.text.size() * sizeof(std::uint64_t);
+    const std::size_t batch_symbols = std::min<std::size_t>(1U << 27, left_of(queue.memory_limit, resident) / 64);
     for (std::size_t begin = 0, end = 1; begin < items.size(); begin = end++) {
       std::size_t symbols = items[begin].size();
       while (end < items.size() && symbols + items[end].size() <= batch_symbols) symbols += items[end++].size();

@@ -41,12 +41,19 @@ using cuda_owner = std::unique_ptr<std::remove_pointer_t<Handle>, cuda_deleter<D
 /// One device's memory pool, and the stream and pinned memory of each of its lanes.
 class device_context {
  public:
-  device_context(int id, std::size_t lanes) : id_{id}, lanes_(lanes) {
+  /// A `limit` of 0 takes an equal part, among `sharers`, of most of the free memory.
+  device_context(int id, std::size_t lanes, std::size_t limit, std::size_t sharers) : id_{id}, lanes_(lanes) {
     const device_guard guard{id};
+    std::size_t free = 0;
+    std::size_t total = 0;
+    gpu::check(cudaMemGetInfo(&free, &total), "find the free memory");
     cudaMemPoolProps properties{};
+    properties.maxSize = limit / sharers;
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, id};
-    gpu::stream shared{.multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
+    gpu::stream shared{.device = id,
+                       .multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
+                       .memory_limit = (limit != 0 ? limit : free / 100 * 97) / sharers,
                        .max_shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
     gpu::check(cudaMemPoolCreate(&shared.pool, &properties), "create a memory pool");
     pool_.reset(shared.pool);

@@ -28,4 +28,9 @@ inline std::string format_extension(const std::filesystem::path& path) {
   return lower_case((is_gzip_name(path) ? path.stem() : path).extension().string());
 }
 
+/// `A.FASTA.gz` gives `A`.
+inline std::string bare_stem(const std::filesystem::path& path) {
+  return (is_gzip_name(path) ? path.stem() : path).stem().string();
+}
+
 }  // namespace hyperlz::detail

@@ -13,6 +13,7 @@
 
 // Y is turned into steps, one word a symbol, and walked through X's automaton without a branch.
 namespace hyperlz::detail {
+HYPERLZ_BEGIN_EITHER_SIDE
 
 /// The steps of this many items are interleaved, so that a warp or four AVX2 registers read them together.
 inline constexpr std::size_t group_size = 32;
@@ -149,7 +150,7 @@ struct automaton_walk {
   Lanes closed;    ///< -1 if the last symbol ended a phrase, and otherwise 0
   Lanes finished;  ///< Phrases so far
 
-  HYPERLZ_EITHER_SIDE
+  HYPERLZ_CONVERTS_LANES
   template <class LookUp>
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void advance(const Lanes& symbol, const Lanes& prefix, const Lanes& earlier,
                                                   const Lanes& width, const LookUp& look_up) {
@@ -194,4 +195,5 @@ inline std::vector<std::size_t> group_offsets(const packed_corpus& items, std::s
   return offsets;
 }
 
+HYPERLZ_END_EITHER_SIDE
 }  // namespace hyperlz::detail

@@ -88,7 +88,7 @@ inline constexpr std::uint32_t samples_per_level = 8;
 template <bool WarpPerTask>
 __global__ void extend_matches(item_batch batch, std::uint32_t stride, earlier_neighbors* neighbors) {
   const std::uint64_t thread = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  const bool has_task = !WarpPerTask || warp_lane() == 0;
+  const bool has_task = !WarpPerTask || gpu::warp_lane() == 0;
   std::uint64_t position = (WarpPerTask ? thread / gpu::warp_size : thread) * stride * samples_per_level;
   earlier_neighbors ends = has_task && position < batch.symbols ? neighbors[position] : earlier_neighbors{0, 0};
   std::uint32_t item = 0;

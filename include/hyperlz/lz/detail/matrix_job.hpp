@@ -7,6 +7,7 @@
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/matrix.hpp>
 #include <hyperlz/core/progress.hpp>
+#include <hyperlz/core/team.hpp>
 #include <hyperlz/lz/detail/tiling.hpp>
 #include <hyperlz/lz/searcher.hpp>
 #include <numeric>
@@ -15,95 +16,118 @@
 
 namespace hyperlz::detail {
 
-/// The items of one matrix in the order that searchers see: rows, then columns unless they are the same,
+/// Takes a tile's counts. Lanes call it at the same time.
+using tile_sink = std::function<void(const tile&, matrix_view<const count_t>)>;
+
+/// Segments of items that are indexed together, in the order that searchers see: one segment after another,
 /// each from longest to shortest.
 class matrix_job {
  public:
-  /// Takes a tile's counts, with c(S) for all the job's items. Lanes call it at the same time.
-  using tile_sink = std::function<void(const tile&, matrix_view<const count_t>, std::span<const count_t>)>;
+  template <executor Executor, symbol Symbol>
+  matrix_job(Executor& exec, const std::vector<std::span<const std::span<const Symbol>>>& segments)
+      : items_{exec, longest_first(segments)} {}
 
-  /// All the pairs of `whole`, and what to do with them.
-  struct pass {
-    tile whole;
-    tile_sink sink;
-  };
+  [[nodiscard]] const packed_corpus& items() const { return items_; }
+  [[nodiscard]] item_range segment(std::size_t number) const { return {starts_[number], starts_[number + 1]}; }
 
-  template <executor Executor, sequence_range Items>
-  matrix_job(Executor& exec, const Items& items)
-      : pairs_{{0, std::ranges::size(items)}, {0, std::ranges::size(items)}},
-        items_{host_of(exec), longest_first(spans_of(items), {})} {}
-
-  template <executor Executor, sequence_range Rows, sequence_range Columns>
-  matrix_job(Executor& exec, const Rows& rows, const Columns& columns)
-      : pairs_{{0, std::ranges::size(rows)},
-               {std::ranges::size(rows), std::ranges::size(rows) + std::ranges::size(columns)}},
-        items_{host_of(exec), longest_first(spans_of(rows), spans_of(columns))} {}
-
-  [[nodiscard]] const tile& pairs() const { return pairs_; }
-  [[nodiscard]] bool is_square() const { return pairs_.columns.begin == 0; }
-
-  /// The row or column of the caller's matrix that each item is.
+  /// Where each item was in its segment.
   [[nodiscard]] std::span<const std::size_t> places() const { return places_; }
-
-  /// Indexes the items and runs the passes one after another. Returns c(S) for each item.
-  template <executor Executor, searcher<Executor> Searcher>
-  std::vector<count_t> run(Executor& exec, const Searcher& search, std::span<const pass> passes,
-                           const progress_callback& on_progress) const {
-    std::vector<std::vector<planned_tile>> plans;
-    std::uint64_t work = 0;
-    for (const pass& each : passes) {
-      plans.push_back(plan_tiles(items_, each.whole, exec.lanes(),
-                                 device_executor<Executor> ? device_tile_limits : host_tile_limits));
-      for (const planned_tile& planned : plans.back()) work += planned.work;
-    }
-    progress_meter meter{on_progress, work};
-    if (work == 0) return {};
-
-    const auto index = search.index(exec, items_);
-    const auto& complexities = index.complexities();
-    std::vector<buffer<count_t>> buffers(exec.lanes());
-    for (std::size_t number = 0; number < passes.size(); ++number) {
-      exec.run(plans[number].size(), [&](std::size_t task, std::size_t lane) {
-        const planned_tile& planned = plans[number][task];
-        const matrix_view counts{lane_memory(exec, lane, buffers[lane], planned.pairs.pairs()),
-                                 planned.pairs.rows.size(), planned.pairs.columns.size()};
-        index.count(planned.pairs, counts, lane);
-        passes[number].sink(planned.pairs, counts, complexities);
-        meter.advance(planned.work);
-      });
-    }
-    return {complexities.begin(), complexities.end()};
-  }
 
  private:
   template <symbol Symbol>
-  std::vector<std::span<const Symbol>> longest_first(const std::vector<std::span<const Symbol>>& rows,
-                                                     const std::vector<std::span<const Symbol>>& columns) {
+  std::vector<std::span<const Symbol>> longest_first(
+      const std::vector<std::span<const std::span<const Symbol>>>& segments) {
     std::vector<std::span<const Symbol>> sorted;
-    for (const auto* side : {&rows, &columns}) {
-      std::vector<std::size_t> order(side->size());
+    for (const auto& part : segments) {
+      std::vector<std::size_t> order(part.size());
       std::iota(order.begin(), order.end(), 0);
-      std::ranges::stable_sort(order, std::greater{}, [&](std::size_t item) { return (*side)[item].size(); });
-      for (const std::size_t item : order) sorted.push_back((*side)[item]);
+      std::ranges::stable_sort(order, std::greater{}, [&](std::size_t item) { return part[item].size(); });
+      for (const std::size_t item : order) sorted.push_back(part[item]);
       places_.insert(places_.end(), order.begin(), order.end());
+      starts_.push_back(sorted.size());
     }
     return sorted;
   }
 
-  template <executor Executor>
-  static count_t* lane_memory([[maybe_unused]] Executor& exec, [[maybe_unused]] std::size_t lane,
-                              [[maybe_unused]] buffer<count_t>& own, std::size_t size) {
-    if constexpr (device_executor<Executor>) {
-      return reinterpret_cast<count_t*>(exec.staging(lane, size * sizeof(count_t)).data());
-    } else {
-      own.resize(size);
-      return own.data();
+  std::vector<std::size_t> starts_{0};  // these two are filled while items_ is made
+  std::vector<std::size_t> places_;
+  packed_corpus items_;
+};
+
+/// Deals the tiles of a rectangle of pairs to the lanes of an executor, and to the ranks of its team.
+template <executor Executor>
+class tile_dealer {
+ public:
+  using counter = std::function<void(const tile&, matrix_view<count_t>, std::size_t lane)>;
+
+  tile_dealer(Executor& exec, progress_meter& meter)
+      : exec_{&exec},
+        meter_{&meter},
+        peers_{team_of(exec)},
+        lanes_{peers_.least(exec.lanes()) * peers_.size()},
+        buffers_(exec.lanes()) {}
+
+  [[nodiscard]] std::size_t all_lanes() const { return lanes_; }
+
+  void deal(const packed_corpus& items, const tile& whole, const counter& count, const tile_sink& sink) {
+    const std::vector<planned_tile> tiles =
+        plan_tiles(items, whole, lanes_, device_executor<Executor> ? device_tile_limits : host_tile_limits);
+    const auto finish = [&](const planned_tile& planned, const count_t* counts) {
+      sink(planned.pairs, view_of(planned, counts));
+      meter_->advance(planned.work);
+    };
+    if (peers_.size() == 1) {
+      exec_->run(tiles.size(), [&](std::size_t task, std::size_t lane) {
+        count_t* counts = lane_memory(lane, tiles[task].pairs.pairs());
+        count(tiles[task].pairs, view_of(tiles[task], counts), lane);
+        finish(tiles[task], counts);
+      });
+      return;
+    }
+    // Each rank takes its turn at the tiles of a round, which evens out the work, and then all see all counts.
+    const std::size_t per_round = lanes_ * (device_executor<Executor> ? 2 : 64);
+    for (std::size_t first = 0; first < tiles.size(); first += per_round) {
+      std::vector<const planned_tile*> round;
+      std::vector<std::size_t> offsets{0};
+      std::vector<std::size_t> starts{0};
+      for (std::size_t rank = 0; rank < peers_.size(); ++rank) {
+        for (std::size_t at = first + rank; at < std::min(tiles.size(), first + per_round); at += peers_.size()) {
+          offsets.push_back(offsets.back() + round.emplace_back(&tiles[at])->pairs.pairs());
+        }
+        starts.push_back(round.size());
+      }
+      shared_.resize(offsets.back());
+      exec_->run(starts[peers_.rank() + 1] - starts[peers_.rank()], [&](std::size_t task, std::size_t lane) {
+        const std::size_t at = starts[peers_.rank()] + task;
+        count(round[at]->pairs, view_of(*round[at], &shared_[offsets[at]]), lane);
+      });
+      peers_.exchange(shared_.data(), [&](std::size_t rank) { return offsets[starts[rank]]; });
+      host_of(*exec_).run(round.size(),
+                          [&](std::size_t at, std::size_t /*lane*/) { finish(*round[at], &shared_[offsets[at]]); });
     }
   }
 
-  tile pairs_;
-  std::vector<std::size_t> places_;  // filled while items_ is made
-  packed_corpus items_;
+ private:
+  template <class Count>
+  static matrix_view<Count> view_of(const planned_tile& planned, Count* counts) {
+    return {counts, planned.pairs.rows.size(), planned.pairs.columns.size()};
+  }
+
+  count_t* lane_memory(std::size_t lane, std::size_t size) {
+    if constexpr (device_executor<Executor>) {
+      return reinterpret_cast<count_t*>(exec_->staging(lane, size * sizeof(count_t)).data());
+    } else {
+      buffers_[lane].resize(size);
+      return buffers_[lane].data();
+    }
+  }
+
+  Executor* exec_;
+  progress_meter* meter_;
+  team peers_;
+  std::size_t lanes_;
+  std::vector<buffer<count_t>> buffers_;
+  buffer<count_t> shared_;
 };
 
 }  // namespace hyperlz::detail

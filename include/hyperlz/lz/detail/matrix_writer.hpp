@@ -6,82 +6,87 @@
 #include <cstddef>
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/matrix.hpp>
-#include <hyperlz/lz/detail/matrix_job.hpp>
+#include <hyperlz/lz/block_sink.hpp>
+#include <hyperlz/lz/detail/block_driver.hpp>
 #include <hyperlz/lz/distances.hpp>
 #include <span>
 #include <vector>
 
-namespace hyperlz {
+namespace hyperlz::detail {
 
-/// What a matrix of distances may hold. `count_t` is for distances that are whole numbers.
-template <class T>
-concept matrix_value = std::same_as<T, float> || std::same_as<T, double> || std::same_as<T, count_t>;
-
-namespace detail {
-
-/// Turns a job's tiles into distances in the caller's order. Where a distance needs c(YX), c(XY) waits in
-/// the entry that it is for, so that no second matrix is needed.
+/// Turns a block's counts into distances in the caller's order. Where a distance needs c(YX), c(XY) waits in the
+/// entry that it is for until the mirror image has been counted too.
 template <matrix_value Value, distance Distance>
 class matrix_writer {
  public:
-  matrix_writer(const matrix_job& job, matrix_view<Value> out, const Distance& measure)
-      : job_{&job}, out_{out}, measure_{measure} {}
+  matrix_writer(const block_sink<Value>& sink, const Distance& measure) : sink_{&sink}, measure_{measure} {}
 
-  [[nodiscard]] std::vector<matrix_job::pass> passes() const {
-    const tile& pairs = job_->pairs();
-    if constexpr (!needs_yx<Distance>) {
-      return {pass(pairs, [this](std::size_t row, std::size_t column, count_t x, count_t y, count_t xy) {
-        out_(row, column) = evaluate(x, y, xy, 0);
-      })};
-    } else {
-      std::vector passes{pass(pairs, [this](std::size_t row, std::size_t column, count_t, count_t, count_t xy) {
-        out_(row, column) = park(xy);
-      })};
-      if (!job_->is_square()) {
-        passes.push_back(pass({pairs.columns, pairs.rows},
-                              [this](std::size_t column, std::size_t row, count_t y, count_t x, count_t yx) {
-                                out_(row, column) = evaluate(x, y, unpark(out_(row, column)), yx);
-                              }));
-      }
-      return passes;
-    }
+  [[nodiscard]] block_orders orders(bool is_square) {
+    const std::size_t buffers = (is_stored() ? 0U : 1U) + ((is_square ? !is_stored() : needs_yx<Distance>) ? 1U : 0U);
+    return {[this](const indexed_block& block) { write(block); }, sink_->is_done, needs_yx<Distance>,
+            buffers * sizeof(Value), sink_->in_short_steps};
   }
 
-  /// In a square matrix each entry's c(YX) is waiting in its mirror image.
-  template <executor Executor>
-  void finish(Executor& exec, std::span<const count_t> job_complexities) const {
-    if (!needs_yx<Distance> || !job_->is_square() || job_complexities.empty()) return;
-    const std::size_t size = out_.rows();
-    std::vector<count_t> complexities(size);
-    for (std::size_t item = 0; item < size; ++item) complexities[job_->places()[item]] = job_complexities[item];
+ private:
+  [[nodiscard]] bool is_stored() const { return sink_->storage.data() != nullptr; }
 
-    constexpr std::size_t block = 64;
-    exec.run(divide_up(size, block), [&](std::size_t band, std::size_t /*lane*/) {
-      for (std::size_t left = band * block; left < size; left += block) {
-        for (std::size_t x = band * block; x < std::min(size, (band + 1) * block); ++x) {
-          for (std::size_t y = std::max(x, left); y < std::min(size, left + block); ++y) {
-            const count_t xy = unpark(out_(x, y));
-            const count_t yx = unpark(out_(y, x));
-            out_(x, y) = evaluate(complexities[x], complexities[y], xy, yx);
-            out_(y, x) = evaluate(complexities[y], complexities[x], yx, xy);
-          }
-        }
+  matrix_view<Value> room_for(const tile& place, bool in_storage, buffer<Value>& spare) const {
+    if (in_storage)
+      return sink_->storage.block(place.rows.begin, place.columns.begin, place.rows.size(), place.columns.size());
+    spare.resize(place.pairs());
+    return {spare.data(), place.rows.size(), place.columns.size()};
+  }
+
+  void write(const indexed_block& block) {
+    const bool on_diagonal = block.is_square && block.place.rows == block.place.columns;
+    const bool has_mirror = !on_diagonal && (block.is_square || needs_yx<Distance>);
+    const matrix_view<Value> forward = room_for(block.place, is_stored(), forward_);
+    const matrix_view<Value> mirror =
+        has_mirror ? room_for(block.place.mirrored(), is_stored() && block.is_square, mirror_) : forward;
+    count_into(block, block.in_job, forward);
+    if (has_mirror) count_into(block, block.in_job.mirrored(), mirror);
+    if constexpr (needs_yx<Distance>) combine(block, forward, mirror, on_diagonal);
+    if (sink_->take) sink_->take(block.place, forward);
+    if (sink_->take && has_mirror && block.is_square) sink_->take(block.place.mirrored(), mirror);
+  }
+
+  void count_into(const indexed_block& block, const tile& whole, matrix_view<Value> out) const {
+    block.count(whole, [&](const tile& pairs, matrix_view<const count_t> counts) {
+      const std::size_t* places = &block.places[pairs.columns.begin];
+      const count_t* of_y = &block.complexities[pairs.columns.begin];
+      for (std::size_t x = pairs.rows.begin; x < pairs.rows.end; ++x) {
+        const std::span<const count_t> joint = counts.row(x - pairs.rows.begin);
+        const double of_x = block.complexities[x];
+        Value* row = &out(block.places[x], 0);
+        for (std::size_t y = 0; y < joint.size(); ++y)
+          row[places[y]] = needs_yx<Distance> ? park(joint[y]) : evaluate(of_x, of_y[y], joint[y], 0);
       }
     });
   }
 
- private:
-  template <std::invocable<std::size_t, std::size_t, count_t, count_t, count_t> Write>
-  [[nodiscard]] matrix_job::pass pass(const tile& whole, Write write) const {
-    return {whole, [write, places = job_->places()](const tile& pairs, matrix_view<const count_t> counts,
-                                                    std::span<const count_t> complexities) {
-              for (std::size_t x = pairs.rows.begin; x < pairs.rows.end; ++x) {
-                const std::span<const count_t> row = counts.row(x - pairs.rows.begin);
-                for (std::size_t y = pairs.columns.begin; y < pairs.columns.end; ++y) {
-                  write(places[x], places[y], complexities[x], complexities[y], row[y - pairs.columns.begin]);
-                }
-              }
-            }};
+  void combine(const indexed_block& block, matrix_view<Value> forward, matrix_view<Value> mirror,
+               bool on_diagonal) const {
+    const auto in_callers_order = [&](item_range items) {
+      std::vector<count_t> counts(items.size());
+      for (std::size_t item = items.begin; item < items.end; ++item)
+        counts[block.places[item]] = block.complexities[item];
+      return counts;
+    };
+    const std::vector<count_t> of_x = in_callers_order(block.in_job.rows);
+    const std::vector<count_t> of_y = in_callers_order(block.in_job.columns);
+    constexpr std::size_t side = 32;
+    block.host.run(divide_up(of_x.size(), side), [&](std::size_t band, std::size_t /*lane*/) {
+      for (std::size_t left = on_diagonal ? band * side : 0; left < of_y.size(); left += side) {
+        for (std::size_t x = band * side; x < std::min(of_x.size(), (band + 1) * side); ++x) {
+          for (std::size_t y = on_diagonal ? std::max(x, left) : left; y < std::min(of_y.size(), left + side); ++y) {
+            const count_t xy = unpark(forward(x, y));
+            const count_t yx = unpark(mirror(y, x));
+            forward(x, y) = evaluate(of_x[x], of_y[y], xy, yx);
+            if (block.is_square) mirror(y, x) = evaluate(of_y[y], of_x[x], yx, xy);
+          }
+        }
+      }
+    });
   }
 
   [[nodiscard]] Value evaluate(double x, double y, double xy, double yx) const {
@@ -105,10 +110,10 @@ class matrix_writer {
     }
   }
 
-  const matrix_job* job_;
-  matrix_view<Value> out_;
+  const block_sink<Value>* sink_;
   Distance measure_;
+  buffer<Value> forward_;
+  buffer<Value> mirror_;
 };
 
-}  // namespace detail
-}  // namespace hyperlz
+}  // namespace hyperlz::detail

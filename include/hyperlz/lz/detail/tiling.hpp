@@ -10,6 +10,9 @@
 
 namespace hyperlz::detail {
 
+/// What a pair costs beside the symbols of its Y.
+inline constexpr std::size_t pair_overhead = 16;
+
 /// The sizes of tile that suit a kind of lane. Work is counted in symbols of Y, summed over pairs.
 struct tile_limits {
   std::uint64_t tiles_per_lane;  ///< Enough that the last to finish leaves little idle
@@ -31,7 +34,6 @@ struct planned_tile {
 /// while it is in cache, and their columns are whole groups of interleaved items.
 inline std::vector<planned_tile> plan_tiles(const packed_corpus& items, const tile& whole, std::size_t lanes,
                                             const tile_limits& limits) {
-  constexpr std::uint64_t pair_overhead = 16;
   const auto work_of = [&](std::size_t column) { return items[column].size() + pair_overhead; };
   std::uint64_t row_work = 0;
   for (std::size_t column = whole.columns.begin; column < whole.columns.end; ++column) row_work += work_of(column);

@@ -8,8 +8,6 @@
 // Nearly all matches are short, so a thread tries each alone. The rare long one is redone by its whole warp.
 namespace hyperlz::detail {
 
-__device__ inline unsigned warp_lane() { return threadIdx.x % gpu::warp_size; }
-
 /// What a thread may spend on one phrase before its warp takes over.
 inline constexpr std::int32_t probes_before_help = 96;
 
@@ -20,23 +18,16 @@ struct warp_in_step {
     constexpr std::uint32_t none = ~0U;
     // A long search is bound by latency, so after a first round each thread keeps several reads in flight.
     const auto probe = [&](std::uint32_t round) {
-      const std::uint32_t at = begin + (round * gpu::warp_size + warp_lane()) * step;
+      const std::uint32_t at = begin + (round * gpu::warp_size + gpu::warp_lane()) * step;
       return is_hit(lesser(at, end - 1)) && at < end ? at : none;
     };
     for (bool first = true; begin < end; first = false) {
       const std::uint32_t hit = first ? probe(0) : lesser(lesser(probe(0), probe(1)), lesser(probe(2), probe(3)));
-      if (__any_sync(gpu::whole_warp, hit != none)) return warp_minimum(hit);
+      if (__any_sync(gpu::whole_warp, hit != none))
+        return gpu::fold_warp(hit, [](std::uint32_t a, std::uint32_t b) { return lesser(a, b); });
       begin += (first ? 1 : 4) * gpu::warp_size * step;
     }
     return begin;
-  }
-
- private:
-  __device__ static std::uint32_t warp_minimum(std::uint32_t value) {
-    for (int distance = 1; distance < static_cast<int>(gpu::warp_size); distance *= 2) {
-      value = lesser(value, __shfl_xor_sync(gpu::whole_warp, value, distance));
-    }
-    return value;
   }
 };
 
@@ -44,7 +35,7 @@ struct warp_in_step {
 struct warp_member {
   unsigned lane;
 
-  [[nodiscard]] __device__ bool is_me() const { return lane == warp_lane(); }
+  [[nodiscard]] __device__ bool is_me() const { return lane == gpu::warp_lane(); }
   [[nodiscard]] __device__ std::uint32_t read(std::uint32_t mine) const {
     return __shfl_sync(gpu::whole_warp, mine, static_cast<int>(lane));
   }

@@ -1,0 +1,201 @@
+// classify and predict.
+
+#include <hyperlz/io/conform.hpp>
+#include <hyperlz/io/formats.hpp>
+#include <hyperlz/io/plot/heat_map.hpp>
+#include <hyperlz/learn/baselines.hpp>
+#include <hyperlz/learn/cross_validate.hpp>
+#include <hyperlz/learn/model_file.hpp>
+#include <hyperlz/learn/scores.hpp>
+#include <iomanip>
+#include <numeric>
+#include <sstream>
+
+#include "commands.hpp"
+#include "tables.hpp"
+
+namespace hyperlz::cli {
+namespace {
+
+std::string line_of(const std::string& name, double value) {
+  std::string line = name + ": ";
+  io::append_number(line, value);
+  return line + "\n";
+}
+
+/// Nothing can be learned from one item, so a lone file of no known format holds labelled lines.
+io::read_options reading_for_training(const settings& options) {
+  io::read_options reading = options.reading;
+  const std::filesystem::path& first = options.inputs.front();
+  if (options.inputs.size() == 1 && !is_directory(first) &&
+      io::format_of(first, reading) == io::item_format::by_extension)
+    reading.format = io::item_format::labeled_lines;
+  return reading;
+}
+
+classifier_options classifier_for(const session& run) {
+  const settings& options = run.options;
+  const classifier_name name = options.classifier.value_or(options.paper_preset ? classifier_name::knn_rows
+                                                           : options.k          ? classifier_name::knn
+                                                                                : classifier_name::ridge);
+  return {
+      .kind = name == classifier_name::ridge ? classifier_kind::ridge
+              : name == classifier_name::knn ? classifier_kind::knn
+                                             : classifier_kind::knn_rows,
+      .distance = options.distance.value_or(options.paper_preset ? distance_name::lzd : distance_name::lzd_symmetric),
+      .views = run.views(true),
+      .neighbors = options.k.value_or(1),
+      .weight = options.weight,
+      .landmarks = options.landmarks,
+      .seed = options.seed};
+}
+
+/// The sums that identify the paper's matrix.
+std::string paper_sums(session& run, engine& worker, const dataset& items) {
+  const encoded_items encoded{run.host, items, fit_symbolizers(run.host, items, run.views(false))};
+  const sequence_list list = encoded.view(0, detail::indexes(0, items.size()));
+  const std::vector<count_t> own = worker.complexities(list, {});
+  std::uint64_t joint = 0;
+  const auto add = [&](const tile& /*block*/, matrix_view<const count_t> counts) {
+    joint = std::accumulate(counts.data(), counts.data() + counts.rows() * counts.columns(), joint);
+  };
+  worker.measure({&list, nullptr, distance_name::lzd, block_sink<count_t>{.take = add}}, {});
+  return "instances: " + std::to_string(items.size()) +
+         "\nsum of c(X): " + std::to_string(std::accumulate(own.begin(), own.end(), std::uint64_t{0})) +
+         "\nsum of c(XY): " + std::to_string(joint) + "\n";
+}
+
+std::string confusion_text(const confusion& table) {
+  std::size_t name_width = 0;
+  for (const std::string& name : table.classes) name_width = std::max(name_width, name.size());
+  const auto width = static_cast<int>(std::to_string(std::ranges::max(table.counts.values())).size() + 1);
+  std::ostringstream text;
+  text << "confusion matrix (a row is a true class; columns are the predictions, in the same order):\n";
+  for (std::size_t row = 0; row < table.classes.size(); ++row) {
+    text << "  " << std::left << std::setw(static_cast<int>(name_width)) << table.classes[row] << std::right << " |";
+    for (const std::uint64_t count : table.counts.row(row)) text << std::setw(width) << count;
+    text << '\n';
+  }
+  return text.str();
+}
+
+struct evaluation {
+  std::vector<std::string> predicted;
+  std::vector<std::string> majority;
+  std::vector<std::string> tfidf;
+};
+
+void report(session& run, const table_file& out, const dataset& items, const evaluation& result) {
+  const double score = accuracy(items.labels, result.predicted);
+  const confusion table{items.labels, result.predicted};
+  if (out.path != "-") {
+    save_rows(run, out, "name\tclass\tpredicted", items.size(),
+              [&](std::string& text, std::size_t item, char separator) {
+                io::append_cell(text, items.names[item]);
+                io::append_cell(text += separator, items.labels[item]);
+                io::append_cell(text += separator, result.predicted[item]);
+              });
+  }
+  if (!run.options.plot.empty())
+    run.save(run.options.plot,
+             io::confusion_svg("Accuracy " + detail::rounded(100 * score, 3) + "%", table.counts, table.classes));
+  run.print(line_of("accuracy", score) + line_of("majority baseline", accuracy(items.labels, result.majority)) +
+            (result.tfidf.empty() ? "" : line_of("TF-IDF baseline", accuracy(items.labels, result.tfidf))) +
+            (table.classes.size() <= 60 ? confusion_text(table) : ""));
+}
+
+evaluation evaluate_by_folds(session& run, const dataset& items, const classifier_options& wanted) {
+  const settings& options = run.options;
+  const std::vector<fold> folds = make_folds(
+      items, {options.folds.value_or(std::min<std::size_t>(10, items.size())), options.seed, options.shuffle_folds});
+  evaluation result{cross_validate(run.distances(), items, folds, wanted), {}, {}};
+  result.majority = predict_by_folds(run.pool, items.size(), folds, [&](const fold& split) {
+    std::vector<std::string> labels;
+    for (const std::size_t item : split.training) labels.push_back(items.labels[item]);
+    return std::vector(split.test.size(), majority_class(labels));
+  });
+  if (!options.tfidf) return result;
+  result.tfidf = predict_by_folds(run.pool, items.size(), folds, [&](const fold& split) {
+    return tfidf_baseline{items.subset(split.training)}.predict(items.subset(split.test), wanted.neighbors,
+                                                                wanted.weight);
+  });
+  return result;
+}
+
+}  // namespace
+
+void run_classify(const settings& options) {
+  const table_file out{options.output, {}};
+  session run{options, {options.model}};
+  const io::read_options reading = reading_for_training(options);
+  const dataset items = run.load_inputs(reading);
+  detail::require_labels(items);
+  if (const class_index classes{items.labels}; classes.size() < 2 || classes.size() == items.size()) {
+    if (classes.size() < 2 || options.test.empty()) {
+      throw input_error{
+          describe(items) +
+          ": there must be several classes, and several items in some; for a table, give --window or --format rows"};
+    }
+  }
+  dataset test = options.test.empty() ? dataset{} : run.load(options.test, reading);
+  io::conform(test, items, options.test.empty() ? "" : options.test.front().string());
+  detail::require_labels(test);
+
+  const classifier_options wanted = classifier_for(run);
+  const double repeats =
+      items.has_series() ? static_cast<double>(wanted.views.size() + 1) / 2 * (test.size() == 0 ? 10 : 1) : 1;
+  engine& worker = run.start(describe(items) + (test.size() != 0 ? ", tested on " + describe(test) : ""),
+                             repeats * (pair_seconds(items, items) + 2 * pair_seconds(test, items)));
+  if (options.paper_preset) run.print(paper_sums(run, worker, items));
+  if (test.size() == 0) report(run, out, items, evaluate_by_folds(run, items, wanted));
+  if (test.size() == 0 && options.model.empty()) return;
+
+  const model learned{classifier::fit(run.distances(), items, wanted), reading};
+  if (!options.model.empty() && options.is_root()) save_model(options.model, learned);
+  if (test.size() == 0) return;
+  report(run, out, test,
+         {learned.trained.predict(run.distances(), test), std::vector(test.size(), majority_class(items.labels)),
+          options.tfidf ? tfidf_baseline{items}.predict(test, wanted.neighbors, wanted.weight)
+                        : std::vector<std::string>{}});
+}
+
+void run_predict(const settings& options) {
+  const table_file out{options.output, {}};
+  session run{options};
+  const model learned = load_model(run.list({options.model}).front().path);
+  const dataset& known = learned.trained.training;
+
+  // New files are read as the training files were, but for what the command line says.
+  const io::read_options& given = options.reading;
+  io::read_options reading = learned.reading;
+  reading.label_is_optional = true;
+  if (given.format != io::item_format::by_extension) reading.format = given.format;
+  if (!given.label.empty()) reading.label = given.label;
+  if (!given.columns.empty()) reading.columns = given.columns;
+  if (given.window != 0) reading.window = given.window;
+  reading.step = given.step != 0 || given.window != 0 ? given.step : reading.step;
+  reading.separator = given.separator;
+  reading.has_header = given.has_header;
+  reading.fasta_by_file |= given.fasta_by_file;
+  if (given.missing != io::missing_rule::interpolate) reading.missing = given.missing;
+  dataset items = run.load_inputs(reading);
+  io::conform(items, known, options.inputs.front().string());
+  run.start(describe(items) + ", against " + describe(known),
+            2 * pair_seconds(items, known) * static_cast<double>(learned.trained.symbolizers.size() + 2) / 2);
+
+  const std::size_t count = std::min(options.k.value_or(3), known.size());
+  const std::vector<prediction> predictions = learned.trained.explain(run.distances(), items, count);
+  std::string header = "name\tpredicted";
+  for (std::size_t rank = 1; rank <= count; ++rank)
+    header += "\tnearest" + std::to_string(rank) + "\tdistance" + std::to_string(rank);
+  save_rows(run, out, header, items.size(), [&](std::string& text, std::size_t item, char separator) {
+    io::append_cell(text, items.names[item]);
+    io::append_cell(text += separator, predictions[item].label);
+    for (std::size_t rank = 0; rank < count; ++rank) {
+      io::append_cell(text += separator, known.names[predictions[item].nearest[rank]]);
+      io::append_number(text += separator, predictions[item].distances[rank]);
+    }
+  });
+}
+
+}  // namespace hyperlz::cli

@@ -1,0 +1,179 @@
+#include <array>
+#include <hyperlz/io/plot/scatter.hpp>
+#include <hyperlz/io/read_points.hpp>
+#include <hyperlz/learn/cluster_items.hpp>
+#include <hyperlz/learn/scores.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "commands.hpp"
+#include "tables.hpp"
+
+namespace hyperlz::cli {
+namespace {
+
+std::vector<std::string> numbered(const std::string& prefix, std::size_t first, std::size_t count) {
+  std::vector<std::string> names(count);
+  for (std::size_t at = 0; at < count; ++at) names[at] = prefix + std::to_string(first + at);
+  return names;
+}
+
+/// One table, array or TSPLIB file holds points, unless an option says that it holds series.
+bool holds_points(const settings& options) {
+  using io::item_format;
+  if (options.inputs.size() != 1 || is_directory(options.inputs.front()) || options.reading.window != 0 ||
+      options.names_symbols)
+    return false;
+  const item_format format = io::format_of(options.inputs.front(), options.reading);
+  if (format == item_format::npy)
+    return options.inputs.front() == "-" || io::npy_array{options.inputs.front()}.shape().size() < 3;
+  return format == item_format::tsplib || format == item_format::table || format == item_format::by_extension;
+}
+
+class cluster_command {
+ public:
+  explicit cluster_command(const settings& options)
+      : options_{&options},
+        out_{options.output, {".npy"}},
+        centers_{options.centers, {".npy"}},
+        run_{options, {options.centers}} {}
+
+  void on_points() {
+    const io::point_set set = io::read_points(run_.list(options_->inputs).front().path, options_->reading);
+    if (!set.note.empty()) say(*options_, set.note);
+    const point_view points = std::visit([](const auto& values) { return point_view{values.view()}; }, set.points);
+    const auto [size, dimensions] =
+        std::visit([](auto view) { return std::pair{view.rows(), view.columns()}; }, points);
+    const double values = static_cast<double>(size * dimensions) * static_cast<double>(options_->k.value());
+    // The search itself hardly quickens with more cores, so it is weighed as if on one.
+    const double search_seconds =
+        options_->clustering.effort * std::min(1.5, 1e-8 * values * static_cast<double>(options_->k.value()));
+    fit(run_.start(counted(size, "point") + ", " + counted(dimensions, "dimension"),
+                   2e-9 * values + search_seconds * std::sqrt(run_.pool.lanes())),
+        points);
+    save({}, set.columns.empty() ? numbered("x", 1, dimensions) : set.columns, set.labels, "");
+    if (options_->plot.empty()) return;
+
+    auto shown = matrix<double>::for_overwrite(std::min<std::size_t>(size, 200'000), dimensions);
+    std::vector<std::string> groups;
+    for (const std::size_t point : detail::random_stream{0}.spread_sample(size, shown.rows())) {
+      std::visit([&](auto view) { std::ranges::copy(view.row(point), shown.row(groups.size()).begin()); }, points);
+      groups.push_back(std::to_string(result_.labels[point]));
+    }
+    matrix<double> centres = result_.centres;
+    std::array<std::string, 2> axes{set.columns.empty() ? "" : set.columns.front(),
+                                    set.columns.size() < 2 ? "" : set.columns[1]};
+    if (dimensions > 2) {
+      project_to_plane(shown, centres);
+      axes = {"first principal axis", "second principal axis"};
+    }
+    run_.save(options_->plot,
+              io::to_svg({title(size, "point"), shown.view(), class_index{groups}, centres.view(), {}, axes}));
+  }
+
+  void on_sequences() {
+    if (!options_->centers.empty())
+      throw input_error{"sequences have no centers to write; each cluster's most typical item is printed"};
+    const dataset items = run_.load_inputs(options_->reading);
+    const std::size_t clusters = options_->k.value();
+    if (clusters == 0 || clusters > items.size())
+      throw input_error{"cannot make " + counted(clusters, "cluster") + " of " + counted(items.size(), "item")};
+    engine& worker = run_.start(describe(items), pair_seconds(items, items) * (items.has_series() ? 7 : 1));
+    const item_embedding placed = embed_items(run_.distances(), items,
+                                              {2 * clusters, options_->distance.value_or(distance_name::lzd_symmetric),
+                                               run_.views(true), options_->landmarks, options_->seed});
+    fit(worker, placed.directions.view());
+
+    std::string typical;
+    std::vector<std::size_t> sizes(clusters);
+    for (const std::uint32_t cluster : result_.labels) ++sizes[cluster];
+    for (std::size_t cluster = 0; const std::optional<std::size_t> item : typical_items(placed.directions, result_)) {
+      typical += "cluster " + std::to_string(cluster) + ": " + counted(sizes[cluster], "item") +
+                 (item ? ", most typical " + items.names[*item] : "") + "\n";
+      ++cluster;
+    }
+    save(items.names, {}, items.labels, typical);
+    if (options_->plot.empty()) return;
+    std::vector<std::string> groups;
+    for (const std::uint32_t cluster : result_.labels) groups.push_back(std::to_string(cluster));
+    run_.save(options_->plot, io::to_svg({title(items.size(), "item"),
+                                          placed.coordinates.view(),
+                                          class_index{groups},
+                                          {},
+                                          items.names,
+                                          {"first axis of the embedding", "second axis"}}));
+  }
+
+ private:
+  [[nodiscard]] std::string title(std::size_t size, const std::string& noun) const {
+    return counted(size, noun) + " in " + counted(result_.occupied, "cluster");
+  }
+
+  void fit(engine& worker, const point_view& points) {
+    hscm_options wanted = options_->clustering;
+    wanted.clusters = options_->k.value();
+    wanted.seed = options_->seed;
+    if (options_->time_limit) wanted.time_limit = std::chrono::duration<double>{*options_->time_limit};
+    progress_bar bar{*options_};
+    fit_inputs inputs;
+    if (bar.callback()) inputs.on_progress = [&](const hscm_progress& state) { return bar.draw(state.fraction), true; };
+    result_ = worker.cluster(points, wanted, options_->optimizer, inputs);
+  }
+
+  /// Points have no names, and are numbered from 1.
+  void save(std::span<const std::string> names, std::span<const std::string> axes, std::span<const std::string> labels,
+            const std::string& more) {
+    if (result_.stop == hscm_stop::too_few_distinct_points)
+      say(*options_, "there are only " + counted(result_.occupied, "distinct point"));
+    if (out_.extension == ".npy" && options_->is_root()) {
+      io::output_file file{out_.path};
+      io::write_npy(file, std::span<const std::uint32_t>{result_.labels});
+      file.commit();
+    } else if (out_.path != "-") {
+      save_rows(run_, out_, "name\tcluster", result_.labels.size(),
+                [&](std::string& text, std::size_t row, char separator) {
+                  names.empty() ? io::append_number(text, row + 1) : io::append_cell(text, names[row]);
+                  io::append_number(text += separator, result_.labels[row]);
+                });
+    }
+    if (centers_.extension == ".npy") {
+      save_matrix(run_, centers_, std::as_const(result_.centres).view(), {});
+    } else if (!centers_.path.empty()) {
+      std::string header;
+      for (const std::string& axis : axes) io::append_cell(header += header.empty() ? "" : "\t", axis);
+      save_rows(run_, centers_, header, result_.centres.rows(),
+                [&](std::string& text, std::size_t row, char separator) {
+                  for (std::size_t at = 0; at < axes.size(); ++at)
+                    io::append_number(at == 0 ? text : text += separator, result_.centres(row, at));
+                });
+    }
+
+    constexpr std::array<std::string_view, 5> reasons{"finished", "work limit", "time limit", "cancelled",
+                                                      "too few distinct points"};
+    std::string summary = "objective: ";
+    io::append_number(summary, result_.objective);
+    summary += "\nclusters: " + std::to_string(result_.occupied) +
+               "\nstop: " + std::string{reasons[static_cast<std::size_t>(result_.stop)]} + ", after " +
+               counted(result_.work.moves, "move") + "\n";
+    if (const class_index classes{labels}; classes.has_labels())
+      io::append_number(summary += "adjusted Rand index: ", adjusted_rand_index(classes.of_item, result_.labels)),
+          summary += '\n';
+    run_.print(summary + more);
+  }
+
+  const settings* options_;
+  table_file out_;
+  table_file centers_;
+  session run_;
+  clustering result_;
+};
+
+}  // namespace
+
+void run_cluster(const settings& options) {
+  cluster_command command{options};
+  holds_points(options) ? command.on_points() : command.on_sequences();
+}
+
+}  // namespace hyperlz::cli

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <hyperlz/core/classes.hpp>
+#include <hyperlz/io/digest.hpp>
+#include <hyperlz/io/journal.hpp>
+#include <hyperlz/learn/landmarks.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "session.hpp"
+
+namespace hyperlz::cli {
+
+/// The rows and columns of `matrix`, `neighbors` and `tree`, as sequences, with an engine to measure them.
+class pair_job {
+ public:
+  pair_job(session& run, distance_name formula);
+
+  [[nodiscard]] const dataset& rows() const { return rows_; }
+  [[nodiscard]] const dataset& columns() const { return is_square() ? rows_ : columns_; }
+  [[nodiscard]] bool is_square() const { return columns_.size() == 0; }
+
+  /// Whether the job is long enough that its progress is worth saving beside the output. All ranks agree.
+  [[nodiscard]] bool is_worth_saving() const;
+
+  /// Of the sequences, the distance and `variant`: all that a saved block depends on.
+  [[nodiscard]] std::uint64_t fingerprint(const std::string& variant) const;
+
+  /// Says how much of the job an earlier run finished.
+  void announce(const io::journal& progress) const;
+
+  /// `held` is the memory that the result takes.
+  template <matrix_value Value>
+  void measure(const block_sink<Value>& sink, std::size_t held) {
+    progress_bar bar{run_->options};
+    engine_->measure({&row_list_, is_square() ? nullptr : &column_list_, formula_, sink},
+                     run_->run_options_with(bar, held));
+  }
+
+  /// Refuses a matrix that does not fit in memory.
+  template <matrix_value Value>
+  matrix<Value> whole_matrix() {
+    require_memory(sizeof(Value));
+    auto result = matrix<Value>::for_overwrite(rows().size(), columns().size());
+    measure(block_sink<Value>{.storage = result.view()}, result.values().size_bytes());
+    return result;
+  }
+
+  [[nodiscard]] bool fits_in_memory(std::size_t value_bytes) const;
+
+ private:
+  [[nodiscard]] double matrix_bytes(std::size_t value_bytes) const;
+  void require_memory(std::size_t value_bytes) const;
+
+  session* run_;
+  distance_name formula_;
+  dataset rows_;
+  dataset columns_;
+  std::optional<encoded_items> encoded_rows_;
+  std::optional<encoded_items> encoded_columns_;
+  sequence_list row_list_;
+  sequence_list column_list_;
+  double core_seconds_ = 0;
+  engine* engine_ = nullptr;
+};
+
+}  // namespace hyperlz::cli

@@ -1,0 +1,138 @@
+#include "session.hpp"
+
+#include <hyperlz/core/classes.hpp>
+#include <hyperlz/core/memory.hpp>
+#include <hyperlz/io/read_dataset.hpp>
+#include <system_error>
+
+namespace hyperlz::cli {
+namespace {
+
+std::size_t length_of(const dataset& items, std::size_t item) {
+  return items.has_series() ? items.signals[item].values().size() : items.sequences[item].size();
+}
+
+std::size_t total_length(const dataset& items) {
+  std::size_t total = 0;
+  for (std::size_t item = 0; item < items.size(); ++item) total += length_of(items, item);
+  return total;
+}
+
+}  // namespace
+
+session::session(const settings& given, const paths& other_outputs)
+    : options{given}, pool{given.threads}, outputs_{other_outputs} {
+  outputs_.insert(outputs_.end(), {options.output, options.plot});
+  std::erase_if(outputs_, [](const auto& path) { return path.empty() || io::is_stream(path); });
+  if (!options.plot.empty() && detail::lower_case(options.plot.extension().string()) != ".svg")
+    throw input_error{options.plot.string() + ": a plot's name must end in .svg"};
+  for (std::size_t at = 0; at < outputs_.size() && options.is_root(); ++at) {
+    const io::output_file trial{outputs_[at]};
+    const auto is_same = [&](const auto& other) {
+      return weakly_canonical(absolute(other)) == weakly_canonical(absolute(outputs_[at]));
+    };
+    if (std::ranges::count_if(outputs_, is_same) > 1)
+      throw input_error{outputs_[at].string() + " is named for two results"};
+  }
+}
+
+std::vector<io::source> session::list(const paths& inputs) const {
+  std::vector<io::source> sources = io::list_sources(inputs);
+  for (const std::filesystem::path& output : outputs_) {
+    const std::string partial = output.filename().string() + ".partial";
+    std::erase_if(sources, [&](const io::source& source) {
+      return source.path.filename() == partial || source.path.filename() == partial + ".npy";
+    });
+    if (!exists(output)) continue;
+    for (const io::source& source : sources) {
+      std::error_code missing;
+      if (equivalent(source.path, output, missing))
+        throw input_error{output.string() + " is one of the inputs; write the result elsewhere"};
+    }
+  }
+  return sources;
+}
+
+dataset session::load(const paths& inputs, const io::read_options& reading) {
+  dataset items = io::read_dataset(pool, list(inputs), reading);
+  if (items.size() == 0) throw input_error{inputs.front().string() + ": there are no items"};
+  constexpr std::size_t most_notes = 6;
+  for (std::size_t at = 0; at < std::min(items.notes.size(), most_notes); ++at) say(options, items.notes[at]);
+  if (items.notes.size() > most_notes)
+    say(options,
+        "and " + counted(items.notes.size() - most_notes, "more such note") + ", the last: " + items.notes.back());
+  input_bytes_ += total_length(items) * (items.has_series() ? sizeof(double) + 2 : 1) + 160 * items.size();
+  return items;
+}
+
+dataset session::load_inputs(const io::read_options& reading) {
+  dataset items = load(options.inputs, reading);
+  if (options.labels.empty()) return items;
+  dataset labels = io::read_dataset(pool, list({options.labels}), {.format = io::item_format::lines});
+  if (labels.size() != items.size())
+    throw input_error{options.labels.string() + " has " + counted(labels.size(), "label") + " for " +
+                      counted(items.size(), "item")};
+  items.labels = std::move(labels.sequences);
+  return items;
+}
+
+std::vector<symbolizer_options> session::views(bool several) const {
+  return several && !options.names_symbols ? default_views() : std::vector{options.symbols};
+}
+
+engine& session::start(const std::string& what, double core_seconds) {
+  engine_ = choose_engine(options, core_seconds);
+  say(options, what + "; on " + engine_->description());
+  return *engine_;
+}
+
+run_options session::run_options_with(progress_bar& bar, std::size_t held) const {
+  if (options.memory != 0 && options.memory <= input_bytes_ + held) {
+    throw limit_error{"the inputs and the result need " +
+                      detail::describe_bytes(static_cast<double>(input_bytes_ + held)) +
+                      " of memory, which is more than --memory allows"};
+  }
+  if (options.memory != 0) return {bar.callback(), options.memory - input_bytes_ - held};
+  const bool asks = options.local_ranks > 1 || held > (1U << 26);
+  return {bar.callback(),
+          asks ? std::max<std::size_t>(1, detail::left_of(memory_budget(0, HUGE_VAL) / options.local_ranks, held)) : 0};
+}
+
+measurer session::distances() {
+  const auto fill = [this](const sequence_list& rows, const sequence_list* columns, distance_name name,
+                           matrix_view<float> out) {
+    progress_bar bar{options};
+    engine_->measure({&rows, columns, name, block_sink<float>{.storage = out}},
+                     run_options_with(bar, out.rows() * out.columns() * sizeof(float)));
+  };
+  return {fill, host};
+}
+
+void session::save(const std::filesystem::path& path, std::string_view text) const {
+  if (!options.is_root()) return;
+  io::output_file file{path};
+  file.write(text);
+  file.commit();
+}
+
+std::string describe(const dataset& items) {
+  const class_index classes{items.labels};
+  return counted(items.size(), "item") + ", " +
+         (items.has_series() ? counted(items.signals.front().columns(), "channel")
+                             : counted(total_length(items), "symbol")) +
+         (classes.has_labels() ? ", " + counted(classes.size(), "class") : "");
+}
+
+double indexing_seconds(const dataset& items) { return 30e-9 * static_cast<double>(total_length(items)); }
+
+double pair_seconds(const dataset& rows, const dataset& columns) {
+  double row_seconds = 0;
+  for (std::size_t item = 0; item < columns.size(); ++item) {
+    const auto length = static_cast<double>(length_of(columns, item));
+    row_seconds += 10e-9 + length * (length < 16384 ? 0.5e-9 : 2e-9);
+  }
+  return row_seconds * static_cast<double>(rows.size()) + indexing_seconds(rows) +
+         (&rows == &columns ? 0 : indexing_seconds(columns));
+}
+
+}  // namespace hyperlz::cli

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <hyperlz/core/dataset.hpp>
+#include <hyperlz/exec/thread_pool.hpp>
+#include <hyperlz/io/sources.hpp>
+#include <hyperlz/learn/encoder.hpp>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine.hpp"
+#include "report.hpp"
+
+namespace hyperlz::cli {
+
+/// What every command does: read inputs, pick an engine, and write results.
+class session {
+ public:
+  /// Checks at once that the outputs can be written, so that a long job does not fail at its end.
+  explicit session(const settings& given, const paths& other_outputs = {});
+
+  /// The files of some inputs. None may be an output.
+  [[nodiscard]] std::vector<io::source> list(const paths& inputs) const;
+
+  /// Refuses a set with no items, and passes on the readers' notes.
+  dataset load(const paths& inputs, const io::read_options& reading);
+
+  /// Reads the main inputs, and gives them the labels of `--labels`.
+  dataset load_inputs(const io::read_options& reading);
+
+  /// The single view of a series that the options name, or else all the default ones if `several` will do.
+  [[nodiscard]] std::vector<symbolizer_options> views(bool several) const;
+
+  /// Picks the engine, and says what was read and where it will run.
+  engine& start(const std::string& what, double core_seconds);
+
+  /// The memory limit less what the inputs take, and the progress bar.
+  [[nodiscard]] run_options run_options_with(progress_bar& bar, std::size_t held = 0) const;
+
+  /// For the learners, once the engine has started.
+  [[nodiscard]] measurer distances();
+
+  void print(std::string_view text) const { save("-", text); }
+  void save(const std::filesystem::path& path, std::string_view text) const;
+
+  const settings& options;
+  thread_pool pool;
+  const detail::executor_ref host{pool};
+
+ private:
+  paths outputs_;
+  std::size_t input_bytes_ = 0;
+  std::unique_ptr<engine> engine_;
+};
+
+/// Such as "756 items, 3 channels, 22 classes".
+std::string describe(const dataset& items);
+
+/// A rough time on one core for all pairs of some items, in one view.
+double pair_seconds(const dataset& rows, const dataset& columns);
+double indexing_seconds(const dataset& items);
+
+}  // namespace hyperlz::cli

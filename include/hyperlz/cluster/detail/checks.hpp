@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <hyperlz/cluster/detail/landscape.hpp>
+#include <hyperlz/cluster/options.hpp>
+#include <hyperlz/core/error.hpp>
+#include <numeric>
+#include <string>
+#include <vector>
+
+namespace hyperlz {
+
+inline constexpr std::size_t max_clusters = std::size_t{1} << 23;
+inline constexpr std::size_t max_points = (std::size_t{1} << 32) - 1;
+inline constexpr std::size_t max_centre_values = std::size_t{1} << 28;  ///< Clusters × dimensions
+
+namespace detail {
+
+inline void check_sizes(const point_source& points, std::size_t clusters) {
+  if (points.size == 0) throw input_error{"there are no points"};
+  if (points.dimensions == 0) throw input_error{"the points have no coordinates"};
+  if (clusters == 0) throw input_error{"the number of clusters must be at least 1"};
+  if (points.size > max_points) throw limit_error{"there are more than " + std::to_string(max_points) + " points"};
+  if (clusters > max_clusters || points.dimensions > max_centre_values / std::max<std::size_t>(clusters, 32)) {
+    throw limit_error{"the limits are " + std::to_string(max_clusters) + " clusters, and " +
+                      std::to_string(max_centre_values) + " for clusters times dimensions"};
+  }
+}
+
+inline void check_finite(matrix_view<const double> rows, const std::string& noun, std::size_t first_row = 0) {
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
+    if (!std::ranges::all_of(rows.row(row), [](double value) { return std::isfinite(value); })) {
+      throw input_error{"row " + std::to_string(first_row + row) + " of the " + noun +
+                        " (counting from 0) has a value that is not finite"};
+    }
+  }
+}
+
+inline void check_centres(matrix_view<const double> centres, std::size_t dimensions) {
+  if (centres.columns() != dimensions) {
+    throw input_error{"the centres have " + std::to_string(centres.columns()) + " dimensions and the points " +
+                      std::to_string(dimensions)};
+  }
+  check_finite(centres, "centres");
+}
+
+/// A pass shows whether all points are finite, so they are searched only if it fails.
+inline double check_objective(double objective, const landscape& all) {
+  if (std::isfinite(objective)) return objective;
+  constexpr std::size_t rows_at_once = 1U << 14;
+  for (std::size_t first = 0; first < all.size(); first += rows_at_once) {
+    std::vector<std::size_t> rows(std::min(rows_at_once, all.size() - first));
+    std::iota(rows.begin(), rows.end(), first);
+    check_finite(all.rows(rows).view(), "points", first);
+  }
+  throw limit_error{"the points are so far apart that their squared distances overflow"};
+}
+
+inline void check_fit(const point_source& points, const hscm_options& options, const fit_inputs& inputs) {
+  if (points.size != 0 && options.clusters > points.size) {
+    throw input_error{"cannot make " + std::to_string(options.clusters) + " clusters of " +
+                      std::to_string(points.size) + " points"};
+  }
+  check_sizes(points, options.clusters);
+  const auto is_positive = [](double value) { return value > 0 && std::isfinite(value); };
+  if (options.effort != 0 && !is_positive(options.effort))
+    throw input_error{"the effort must be finite and not negative"};
+  const smoothing_schedule& schedule = options.schedule;
+  if (!std::ranges::all_of(std::array{schedule.tau, schedule.epsilon, schedule.gamma, schedule.factor}, is_positive)) {
+    throw input_error{"the numbers of the schedule must be above 0"};
+  }
+  if (inputs.centres.data() != nullptr) {
+    if (inputs.centres.rows() != options.clusters)
+      throw input_error{"there must be one starting centre for each cluster"};
+    check_centres(inputs.centres, points.dimensions);
+  }
+  if (inputs.weights.empty()) return;
+  if (inputs.weights.size() != points.size) throw input_error{"there must be one weight for each point"};
+  for (std::size_t row = 0; row < points.size; ++row) {
+    if (inputs.weights[row] != 0 && !is_positive(inputs.weights[row])) {
+      throw input_error{"the weight of row " + std::to_string(row) + " (counting from 0) is negative or not finite"};
+    }
+  }
+  if (std::ranges::none_of(inputs.weights, is_positive)) throw input_error{"all weights are 0"};
+}
+
+}  // namespace detail
+}  // namespace hyperlz

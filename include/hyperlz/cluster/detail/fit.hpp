@@ -1,0 +1,208 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/cluster/detail/checks.hpp>
+#include <hyperlz/cluster/detail/search.hpp>
+#include <hyperlz/cluster/options.hpp>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace hyperlz::detail {
+
+/// Scaling by this rounds nothing.
+inline double power_of_two_near(double value) {
+  return value > 0 ? std::ldexp(1, std::clamp(std::ilogb(value), -1000, 1000)) : 1;
+}
+
+/// Weights of at most 2, which single precision can hold.
+struct scaled_weights {
+  double unit;
+  std::vector<double> values;
+
+  explicit scaled_weights(std::span<const double> weights)
+      : unit{weights.empty() ? 1 : power_of_two_near(std::ranges::max(weights))},
+        values{weights.begin(), weights.end()} {
+    for (double& weight : values) weight /= unit;
+  }
+};
+
+/// A pass in the caller's units and in double precision.
+inline double measure(landscape& exact, const matrix<double>& centres, const point_outputs& outputs,
+                      double* sums = nullptr) {
+  return check_objective(exact.pass({.centres = centres.values().data(),
+                                     .clusters = static_cast<std::uint32_t>(centres.rows()),
+                                     .sums = sums,
+                                     .outputs = outputs}),
+                         exact);
+}
+
+inline std::vector<std::uint32_t> label_storage(std::size_t points) {
+  std::vector<std::uint32_t> labels;
+  labels.reserve(points);
+  ask_for_huge_pages(labels.data(), points * sizeof(std::uint32_t));
+  labels.resize(points);
+  return labels;
+}
+
+/// One fit, from the checked inputs to the result.
+class fit_run {
+ public:
+  fit_run(platform& place, const team& peers, const point_source& points, double weight_unit,
+          const any_optimizer& optimizer, const hscm_options& options, const fit_inputs& inputs)
+      : place_{&place},
+        optimizer_{&optimizer},
+        options_{&options},
+        inputs_{&inputs},
+        weight_unit_{weight_unit},
+        monitor_{options, inputs, peers},
+        random_{options.seed},
+        units_{points.dimensions},
+        exact_{place.all_points(units_)} {}
+
+  clustering run() && {
+    choose_units();
+    const bool is_paper = options_->method == hscm_method::paper;
+    matrix<double> centres = is_paper ? follow_schedule() : search_and_polish();
+    units_.leave(centres);
+    clustering result = settle(std::move(centres), !is_paper);
+    monitor_.work.passes += exact_->passes;
+    result.work = monitor_.work;
+    result.stop = result.objective == 0 && result.occupied < options_->clusters && !is_paper
+                      ? hscm_stop::too_few_distinct_points
+                      : monitor_.stop;
+    monitor_.report(result.objective, 1);
+    return result;
+  }
+
+ private:
+  /// Puts the origin at the mean, and makes the RMS distance from it about 1.
+  void choose_units() {
+    matrix<double> mean = exact_->rows(std::array<std::size_t, 1>{0});
+    host_solver solver{*exact_, mean};
+    check_objective(solver->lloyd(1, 0), *exact_);
+    spread_ = std::sqrt(measure(*exact_, mean, {}) / exact_->mass());
+    std::ranges::copy(mean.values(), units_.origin.begin());
+    units_.scale = 1 / power_of_two_near(spread_);
+    spread_ *= units_.scale;
+  }
+
+  [[nodiscard]] double to_callers_units() const { return weight_unit_ / units_.scale / units_.scale; }
+
+  matrix<double> starting_centres(const landscape& land) {
+    if (inputs_->centres.data() == nullptr) return seed_centres(land, options_->clusters, units_.is_single, random_);
+    matrix<double> centres{inputs_->centres};
+    units_.enter(centres);
+    return centres;
+  }
+
+  matrix<double> follow_schedule() {
+    const smoothing_schedule& schedule = options_->schedule;
+    const std::unique_ptr<landscape> all = place_->all_points(units_);
+    matrix<double> centres = starting_centres(*all);
+    double tau = schedule.tau * spread_;
+    for (std::size_t round = 0; round < schedule.rounds; ++round, tau *= schedule.factor) {
+      host_solver solver{*all, centres};
+      const double objective = solver->weigh();
+      if (objective == 0 || tau == 0 ||
+          !monitor_.report(objective * to_callers_units(),
+                           static_cast<double>(round) / static_cast<double>(schedule.rounds)))
+        break;
+      solver->smooth(published_smoothing(tau, schedule.epsilon * tau, schedule.gamma * tau), objective, {1e-9, 500},
+                     *optimizer_);
+    }
+    monitor_.work.passes += all->passes;
+    return centres;
+  }
+
+  matrix<double> search_and_polish() {
+    if (options_->clusters == 1 || spread_ == 0) return {options_->clusters, exact_->dimensions()};
+    const std::vector<std::size_t> sample = draw_sample();
+    for (units_.is_single = true;; units_.is_single = false) {
+      workshop shop = place_->make_workshop(units_, sample, options_->clusters);
+      const double mass = shop.land->mass();
+      const search_setup setup{.clusters = options_->clusters,
+                               .effort = options_->effort,
+                               .seed = options_->seed,
+                               .smooth = options_->smooth,
+                               .is_single = units_.is_single,
+                               .is_whole = sample.size() < sample_size(options_->clusters, exact_->dimensions()),
+                               .to_callers_units = to_callers_units() * exact_->mass() / mass,
+                               // Single precision cannot resolve clusters of less than a thousandth of the spread.
+                               .floor = units_.is_single ? 1e-6 * mass : 0};
+      const std::vector<solution> pool = search{shop, *optimizer_, setup, monitor_}.run(starting_centres(*shop.land));
+      if (units_.is_single && !(pool.front().objective() > setup.floor && std::isfinite(pool.front().objective())))
+        continue;
+      matrix<double> centres =
+          shop.sample && !monitor_.interrupted() ? best_on_sample(*shop.sample, pool) : pool.front().centres();
+      if (sample.size() < exact_->size()) polish_on_all(centres);
+      return centres;
+    }
+  }
+
+  /// Points of no weight are left out, so that a few that have any cannot be missed among them.
+  std::vector<std::size_t> draw_sample() {
+    const std::size_t wanted = sample_size(options_->clusters, exact_->dimensions());
+    if (exact_->weights().empty()) return random_.spread_sample(exact_->size(), wanted);
+    std::vector<std::size_t> weighty;
+    for (std::size_t point = 0; point < exact_->size(); ++point) {
+      if (exact_->weight(point) > 0) weighty.push_back(point);
+    }
+    std::vector<std::size_t> sample = random_.spread_sample(weighty.size(), wanted);
+    for (std::size_t& point : sample) point = weighty[point];
+    return sample;
+  }
+
+  /// The means of leaves blur the differences between the best few solutions, so the points decide.
+  matrix<double> best_on_sample(landscape& sample, std::span<const solution> pool) {
+    candidate best{.centres = pool.front().centres(), .objective = HUGE_VAL};
+    for (const solution& each : pool.first(std::min<std::size_t>(pool.size(), 3))) {
+      candidate trial{each.centres(), {0.1 * each.length(), options_->smooth && each.length() > 0 ? 1U : 0U, 30, 1e-6}};
+      trial.descend(sample, *optimizer_);
+      monitor_.work.passes += trial.passes;
+      if (trial.objective < best.objective) best = std::move(trial);
+    }
+    return std::move(best.centres);
+  }
+
+  void polish_on_all(matrix<double>& centres) {
+    const std::unique_ptr<landscape> all = place_->all_points(units_);
+    host_solver{*all, centres}->lloyd(monitor_.interrupted() ? 1 : 20, 1e-4);
+    monitor_.work.passes += all->passes;
+  }
+
+  /// Labels the points. With `improve`, it first fills empty clusters and takes Lloyd's steps until the
+  /// centres are the means of their points, as far as that is cheap.
+  clustering settle(matrix<double> centres, bool improve) {
+    const std::size_t clusters = centres.rows();
+    const std::size_t affordable = (std::size_t{1} << 30) / (exact_->size() * clusters) / exact_->dimensions();
+    clustering result{.centres = std::move(centres), .labels = label_storage(exact_->size()), .work = {}};
+    matrix<double> sums{clusters, exact_->dimensions() + 1};
+    const auto steps = static_cast<std::uint32_t>(std::min<std::size_t>(affordable, monitor_.interrupted() ? 3 : 300));
+    do {
+      if (improve && steps != 0) host_solver{*exact_, result.centres}->lloyd(steps, 1e-24);
+      result.objective =
+          weight_unit_ * measure(*exact_, result.centres, {.nearest = result.labels.data()}, sums.values().data());
+      result.occupied = 0;
+      for (std::size_t centre = 0; centre < clusters; ++centre)
+        result.occupied += sums(centre, exact_->dimensions()) > 0 ? 1U : 0U;
+    } while (improve && result.occupied < clusters && fill_empty_clusters(*exact_, result.centres));
+    return result;
+  }
+
+  platform* place_;
+  const any_optimizer* optimizer_;
+  const hscm_options* options_;
+  const fit_inputs* inputs_;
+  double weight_unit_;
+  fit_monitor monitor_;
+  random_stream random_;
+  frame units_;
+  double spread_ = 0;
+  std::unique_ptr<landscape> exact_;
+};
+
+}  // namespace hyperlz::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+
+namespace hyperlz::detail {
+
+/// Chosen by measurement on TSPLIB and UCI sets. Margins are shares of the objective.
+struct search_tuning {
+  static constexpr std::size_t pool = 7;
+  static constexpr double pool_spread = 0.005;      ///< How far above the best a member may be
+  static constexpr double same = 5e-5;              ///< Closer solutions count as one
+  static constexpr double record = 1e-4;            ///< A smaller gain does not renew the patience
+  static constexpr double hopeless = 0.01;          ///< Above the pool after one round of smoothing
+  static constexpr double worth_polishing = 0.003;  ///< Above the pool, for Hartigan's moves
+
+  static constexpr double split_share = 0.25;  ///< Of moves. The rest relocate a centre.
+  static constexpr double unite_share = 0.25;
+  static constexpr double least_strength = 0.1;  ///< Of the first τ, in units of `solution::length`
+  static constexpr double most_strength = 0.6;
+  static constexpr std::size_t most_smoothed_dimensions = 32;
+
+  static constexpr std::size_t generation = 128;  ///< Moves at once on a GPU: about one a multiprocessor
+  static constexpr std::size_t finalists = 16;
+
+  /// Moves without a record that end the search, at an effort of 1.
+  static constexpr double patience(double clusters) { return 24 + 0.075 * clusters * clusters; }
+  static constexpr double patience_in_batches = 3;
+  static constexpr double work = 4e10;  ///< About a second of one core
+  static constexpr unsigned least_moves = 16;
+};
+
+}  // namespace hyperlz::detail

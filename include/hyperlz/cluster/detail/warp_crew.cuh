@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <hyperlz/core/arithmetic.hpp>
+#include <hyperlz/exec/stream.cuh>
+
+namespace hyperlz::detail {
+
+/// Works on a tile with one warp, a point to a thread. `simd_crew` is its counterpart on a CPU.
+template <std::floating_point Real>
+struct warp_crew {
+  using real = Real;
+  using lanes = Real;
+  static constexpr std::uint32_t width = gpu::warp_size;
+  static constexpr std::uint32_t centres_at_once = 16;
+
+  __device__ static Real load(const Real* from) { return from[gpu::warp_lane()]; }
+  __device__ static void store(Real value, Real* to) { to[gpu::warp_lane()] = value; }
+  __device__ static Real lane(Real value, std::uint32_t index) {
+    return __shfl_sync(gpu::whole_warp, value, static_cast<int>(index));
+  }
+  __device__ static Real root(Real value) { return sqrt(value); }
+  __device__ static std::uint32_t where_less(Real a, Real b) { return __ballot_sync(gpu::whole_warp, a < b); }
+  __device__ static Real sum(Real value) {
+    return gpu::fold_warp(value, [](Real a, Real b) { return a + b; });
+  }
+  __device__ static Real least(Real value) {
+    return gpu::fold_warp(value, [](Real a, Real b) { return lesser(a, b); });
+  }
+
+  template <class Visit>
+  __device__ static void each_lane(std::uint32_t count, Real a, Real b, const Visit& visit) {
+    if (gpu::warp_lane() < count) visit(gpu::warp_lane(), a, b);
+  }
+};
+
+/// Sums in fixed point, which give the same total in whatever order warps reach them.
+struct fixed_point_sums {
+  unsigned long long* totals;  // NOLINT(*-runtime-int): the type that atomicAdd takes
+  double pull_scale;
+  double mass_scale;
+
+  /// No centre's pull passes √(mass × objective). This leaves room for an objective `headroom` times as large.
+  HYPERLZ_HOST_DEVICE fixed_point_sums(unsigned long long* memory, double mass, double objective)
+      : totals{memory}, pull_scale{scale_for(sqrt(mass) * sqrt(objective * headroom))}, mass_scale{scale_for(mass)} {}
+
+  static constexpr double headroom = 256;
+
+  [[nodiscard]] __device__ bool wanted() const { return totals != nullptr; }
+  __device__ void add_own(std::uint32_t index, double value) const { add_scaled(index, value * pull_scale); }
+  /// Rounded up, so that no weight is lost altogether.
+  __device__ void add_own_mass(std::uint32_t index, double value) const { add_scaled(index, ceil(value * mass_scale)); }
+
+  /// These add once for a warp whose threads all hold the same value.
+  __device__ void add(std::uint32_t index, double value) const {
+    if (gpu::warp_lane() == 0) add_own(index, value);
+  }
+  __device__ void add_mass(std::uint32_t index, double value) const {
+    if (gpu::warp_lane() == 0) add_own_mass(index, value);
+  }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE double decode(unsigned long long total, bool is_mass) const {
+    return static_cast<double>(static_cast<long long>(total)) / (is_mass ? mass_scale : pull_scale);
+  }
+
+ private:
+  HYPERLZ_HOST_DEVICE static double scale_for(double bound) { return ldexp(1.0, 60 - greater(ilogb(bound), -900)); }
+
+  __device__ void add_scaled(std::uint32_t index, double value) const {
+    atomicAdd(totals + index, static_cast<unsigned long long>(__double2ll_rn(value)));
+  }
+};
+
+}  // namespace hyperlz::detail

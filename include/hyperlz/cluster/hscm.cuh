@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <concepts>
+#include <cstddef>
+#include <hyperlz/cluster/detail/block_solver.cuh>
+#include <hyperlz/cluster/detail/device_landscape.cuh>
+#include <hyperlz/cluster/hscm.hpp>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace hyperlz::detail {
+
+template <class Executor>
+class device_platform final : public platform {
+ public:
+  /// Each device reads the caller's points in place if they are in its memory, and otherwise takes a copy.
+  template <quasi_newton Optimizer>
+  device_platform(Executor& exec, const point_source& points, std::span<const double> weights,
+                  const Optimizer& optimizer)
+      : exec_{&exec},
+        weights_{std::make_shared<std::vector<double>>(weights.begin(), weights.end())},
+        sources_(exec.devices(), points),
+        copies_(exec.devices()) {
+    if constexpr (std::same_as<Optimizer, lbfgs>) in_kernel_ = optimizer;
+    cudaPointerAttributes where{};
+    gpu::check(cudaPointerGetAttributes(&where, points.data), "find where the points are");
+    exec.for_each_device([&](std::size_t device, const gpu::stream& queue) {
+      if (where.type == cudaMemoryTypeDevice && where.device == queue.device) return;
+      const std::size_t bytes =
+          ((points.size - 1) * points.stride + points.dimensions) * (points.is_double ? sizeof(double) : sizeof(float));
+      copies_[device] = {queue, std::span{static_cast<const std::byte*>(points.data), bytes}};
+      sources_[device].data = copies_[device].data();
+    });
+  }
+
+  std::unique_ptr<landscape> all_points(const frame& units) override { return some_points(units, {}, weights_); }
+
+  workshop make_workshop(const frame& units, std::span<const std::size_t> sample, std::size_t clusters) override {
+    const std::size_t dimensions = sources_.front().dimensions;
+    const std::size_t searched = sample.size() / leaf_size(sample.size(), clusters, dimensions);
+    if (in_kernel_ && units.is_single &&
+        block_solver<Executor>::suits(exec_->queue(0), searched, clusters, dimensions, *in_kernel_)) {
+      const executor_ref host{exec_->host()};
+      workshop shop = make_host_workshop(host, *all_points(units), sample, clusters, true);
+      shop.open_lanes(host);
+      shop.batches = std::make_unique<block_solver<Executor>>(*exec_, shop.searched_tiles().points(), *in_kernel_);
+      shop.speed = 16;
+      return shop;
+    }
+    auto weights = std::make_shared<std::vector<double>>();
+    for (std::size_t at = 0; at < sample.size() && !weights_->empty(); ++at)
+      weights->push_back((*weights_)[sample[at]]);
+    workshop shop;
+    shop.land = some_points(units, sample, std::move(weights));
+    shop.speed = 32;
+    return shop;
+  }
+
+ private:
+  std::unique_ptr<landscape> some_points(const frame& units, std::span<const std::size_t> chosen,
+                                         std::shared_ptr<const std::vector<double>> weights) {
+    if (units.is_single)
+      return std::make_unique<device_landscape<float, Executor>>(*exec_, sources_, chosen, std::move(weights), units);
+    return std::make_unique<device_landscape<double, Executor>>(*exec_, sources_, chosen, std::move(weights), units);
+  }
+
+  Executor* exec_;
+  std::shared_ptr<const std::vector<double>> weights_;
+  std::optional<lbfgs> in_kernel_;  ///< Other policies run on the host, with a launch for each evaluation
+  std::vector<point_source> sources_;
+  std::vector<gpu::device_buffer<std::byte>> copies_;
+};
+
+}  // namespace hyperlz::detail

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstddef>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <string>
+
+namespace hyperlz {
+
+inline constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+
+namespace detail {
+
+/// The number after the word `key` in a file of the kernel's, or its first number if `key` is empty.
+inline std::size_t kernel_number(const std::filesystem::path& path, const std::string& key, std::size_t otherwise,
+                                 int skip = 0) {
+  std::ifstream file{path};
+  std::string word;
+  while (!key.empty() && file >> word && word != key) {
+  }
+  while (skip-- > 0) file >> word;
+  std::size_t value = 0;
+  return file >> value ? value : otherwise;
+}
+
+inline std::size_t left_of(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
+
+/// What a control group, of version 2 or 1, still allows. Cached files can be dropped, so they do not count.
+inline std::size_t room_in_group(const std::filesystem::path& group) {
+  const std::size_t limit =
+      kernel_number(group / "memory.max", "", kernel_number(group / "memory.limit_in_bytes", "", unlimited));
+  if (limit == unlimited) return limit;
+  return left_of(limit,
+                 kernel_number(group / "memory.stat", "anon", kernel_number(group / "memory.stat", "total_rss", 0)));
+}
+
+/// Such as "1.5 GiB".
+inline std::string describe_bytes(double bytes) {
+  constexpr std::array<const char*, 5> units{" bytes", " KiB", " MiB", " GiB", " TiB"};
+  std::size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < units.size(); ++unit) bytes /= 1024;
+  std::array<char, 32> text{};
+  return std::string{text.data(), std::to_chars(text.data(), text.data() + text.size(), bytes, std::chars_format::fixed,
+                                                unit == 0 ? 0 : 1)
+                                      .ptr} +
+         units[unit];
+}
+
+}  // namespace detail
+
+/// The host memory that this process can still take: the least of what is free, what its container allows and
+/// what its limit on address space allows. It is `unlimited` on systems other than Linux.
+inline std::size_t available_memory() {
+  constexpr std::size_t kibibyte = 1024;
+  std::size_t room = kibibyte * detail::kernel_number("/proc/meminfo", "MemAvailable:", unlimited / kibibyte);
+  room = std::min(room, detail::left_of(detail::kernel_number("/proc/self/limits", "address", unlimited, 1),
+                                        kibibyte * detail::kernel_number("/proc/self/status", "VmSize:", 0)));
+  std::ifstream groups{"/proc/self/cgroup"};
+  for (std::string line; std::getline(groups, line);) {
+    const bool is_version_1 = line.find(":memory:") != std::string::npos;
+    if (!is_version_1 && !line.starts_with("0::")) continue;
+    const std::filesystem::path root = is_version_1 ? "/sys/fs/cgroup/memory" : "/sys/fs/cgroup";
+    for (auto group = std::filesystem::path{line.substr(line.rfind(':') + 1)}.relative_path();;
+         group = group.parent_path()) {
+      room = std::min(room, detail::room_in_group(root / group));
+      if (group.empty()) break;
+    }
+  }
+  return room;
+}
+
+/// `limit`, or where that is 0, most of what is available. A job that `needs` little is spared the asking.
+inline std::size_t memory_budget(std::size_t limit, double needs) {
+  constexpr std::size_t little = std::size_t{32} << 20;
+  if (limit != 0) return limit;
+  return needs <= little ? little : available_memory() / 10 * 9;
+}
+
+}  // namespace hyperlz

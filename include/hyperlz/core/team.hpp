@@ -1,0 +1,130 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <hyperlz/core/error.hpp>
+#include <hyperlz/core/tile.hpp>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace hyperlz {
+
+/// Another process of the team failed. The message names it and gives its reason.
+struct remote_error : error {
+  using error::error;
+};
+
+/// How the processes of a team reach each other. All of them make the same calls in the same order.
+class team_link {
+ public:
+  team_link(std::size_t own_rank, std::size_t ranks) : rank{own_rank}, size{ranks} {}
+  team_link(const team_link&) = delete;
+  team_link& operator=(const team_link&) = delete;
+  team_link(team_link&&) = delete;
+  team_link& operator=(team_link&&) = delete;
+  virtual ~team_link() = default;
+
+  /// The failure of the first rank that has one, on all ranks.
+  virtual std::optional<std::string> first_failure(const std::optional<std::string>& mine) = 0;
+
+  /// Rank r has written the bytes from `bounds[r]` to `bounds[r + 1]`. Afterwards all ranks have all of them.
+  virtual void gather(std::byte* bytes, std::span<const std::size_t> bounds) = 0;
+
+  const std::size_t rank;
+  const std::size_t size;
+
+ private:
+  friend class team;
+  std::size_t depth_ = 0;
+  bool failure_is_known_ = false;
+};
+
+/// Processes that make the same call with the same input, share its work, and all get its result. By default
+/// a team is this process alone. Call it only from the thread that made the call, never from a task.
+class team {
+ public:
+  team() = default;
+  explicit team(std::shared_ptr<team_link> link) : link_{link->size > 1 ? std::move(link) : nullptr} {}
+
+  [[nodiscard]] std::size_t rank() const { return link_ ? link_->rank : 0; }
+  [[nodiscard]] std::size_t size() const { return link_ ? link_->size : 1; }
+
+  /// Where a rank's equal share of `count` tasks starts.
+  [[nodiscard]] std::size_t first_of(std::size_t count, std::size_t member) const { return count * member / size(); }
+  [[nodiscard]] item_range my_share(std::size_t count) const {
+    return {first_of(count, rank()), first_of(count, rank() + 1)};
+  }
+
+  /// Each rank has written the values from `start_of(rank)` to `start_of(rank + 1)`, and gets the others'.
+  template <class T, std::invocable<std::size_t> StartOf>
+  void exchange(T* values, const StartOf& start_of) const {
+    if (!link_ || values == nullptr) return;
+    std::vector<std::size_t> bounds(size() + 1);
+    for (std::size_t member = 0; member <= size(); ++member) bounds[member] = start_of(member) * sizeof(T);
+    agree(std::nullopt);
+    link_->gather(reinterpret_cast<std::byte*>(values), bounds);
+  }
+
+  [[nodiscard]] std::uint64_t least(std::uint64_t mine) const {
+    if (!link_) return mine;
+    std::vector<std::uint64_t> all(size(), mine);
+    exchange(all.data(), [](std::size_t member) { return member; });
+    return std::ranges::min(all);
+  }
+
+  [[nodiscard]] bool any(bool mine) const { return least(mine ? 0 : 1) == 0; }
+
+  /// Runs `work`. If it throws on any rank, the others throw `remote_error` at their next exchange or at the
+  /// end, instead of waiting for ever.
+  template <std::invocable Work>
+  void together(const Work& work) const {
+    if (!link_) return work();
+    link_->failure_is_known_ &= link_->depth_++ != 0;
+    try {
+      work();
+      agree(std::nullopt);
+    } catch (const std::exception& failure) {
+      give_up(failure.what());
+      throw;
+    } catch (...) {
+      give_up("an unknown exception");
+      throw;
+    }
+    --link_->depth_;
+  }
+
+ private:
+  void agree(const std::optional<std::string>& mine) const {
+    const std::optional<std::string> first = link_->first_failure(mine);
+    link_->failure_is_known_ = first.has_value();
+    if (first && !mine) throw remote_error{*first};
+  }
+
+  void give_up(const std::string& reason) const {
+    --link_->depth_;
+    if (!link_->failure_is_known_) agree("rank " + std::to_string(rank()) + " failed: " + reason);
+  }
+
+  std::shared_ptr<team_link> link_;
+};
+
+namespace detail {
+
+template <class Executor>
+team team_of(const Executor& exec) {
+  if constexpr (requires { exec.peers(); }) {
+    return exec.peers();
+  } else {
+    return {};
+  }
+}
+
+}  // namespace detail
+}  // namespace hyperlz

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <hyperlz/core/executor.hpp>
+#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/serial.hpp>
+
+namespace hyperlz::detail {
+
+/// Any executor behind one type, so that large algorithms are compiled once. By default it is `serial`.
+class executor_ref {
+  using task_type = std::function<void(std::size_t, std::size_t)>;
+
+ public:
+  executor_ref() = default;
+
+  template <executor Executor>
+    requires(!std::same_as<Executor, executor_ref>)
+  explicit executor_ref(Executor& exec)
+      : lanes_{exec.lanes()},
+        peers_{team_of(exec)},
+        run_{[&exec](std::size_t count, const task_type& task) { exec.run(count, task); }} {}
+
+  [[nodiscard]] std::size_t lanes() const { return lanes_; }
+  [[nodiscard]] const team& peers() const { return peers_; }
+
+  template <std::invocable<std::size_t, std::size_t> Task>
+  void run(std::size_t count, const Task& task) const {
+    run_ ? run_(count, std::cref(task)) : serial::run(count, task);
+  }
+
+ private:
+  std::size_t lanes_ = 1;
+  team peers_;
+  std::function<void(std::size_t, const task_type&)> run_;
+};
+
+}  // namespace hyperlz::detail

@@ -1,0 +1,95 @@
+#pragma once
+
+#ifndef OMPI_SKIP_MPICXX
+#define OMPI_SKIP_MPICXX
+#endif
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <hyperlz/core/error.hpp>
+#include <hyperlz/exec/distributed.hpp>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace hyperlz::mpi {
+
+/// Starts MPI for a program's lifetime, for use from its main thread.
+class environment {
+ public:
+  environment() {
+    int provided = 0;
+    ::MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  }
+  environment(const environment&) = delete;
+  environment& operator=(const environment&) = delete;
+  environment(environment&&) = delete;
+  environment& operator=(environment&&) = delete;
+  ~environment() { ::MPI_Finalize(); }
+};
+
+/// A team over a communicator. A failure of MPI itself goes to the communicator's error handler.
+class link final : public team_link {
+ public:
+  /// MPI counts in `int`, so an exchange goes in pieces of at most `piece` bytes.
+  explicit link(MPI_Comm communicator, std::size_t piece = std::size_t{1} << 30)
+      : team_link{ask(::MPI_Comm_rank, communicator), ask(::MPI_Comm_size, communicator)},
+        communicator_{communicator},
+        piece_{piece} {}
+
+  std::optional<std::string> first_failure(const std::optional<std::string>& mine) override {
+    int first = static_cast<int>(mine ? rank : size);
+    ::MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, communicator_);
+    if (static_cast<std::size_t>(first) == size) return std::nullopt;
+    std::array<char, 1024> message{};
+    mine.value_or("").copy(message.data(), message.size() - 1);
+    ::MPI_Bcast(message.data(), message.size(), MPI_CHAR, first, communicator_);
+    return message.data();
+  }
+
+  void gather(std::byte* bytes, std::span<const std::size_t> bounds) override {
+    std::vector<int> starts(size);
+    std::vector<int> counts(size);
+    for (std::size_t first = bounds.front(); first < bounds.back(); first += piece_) {
+      const auto in_piece = [&](std::size_t bound) {
+        return static_cast<int>(std::clamp(bound, first, first + piece_) - first);
+      };
+      for (std::size_t member = 0; member < size; ++member) {
+        starts[member] = in_piece(bounds[member]);
+        counts[member] = in_piece(bounds[member + 1]) - starts[member];
+      }
+      ::MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, bytes + first, counts.data(), starts.data(), MPI_BYTE,
+                       communicator_);
+    }
+  }
+
+ private:
+  static std::size_t ask(int (*question)(MPI_Comm, int*), MPI_Comm communicator) {
+    int answer = 0;
+    ::MPI_Initialized(&answer);
+    if (answer == 0) throw error{"MPI has not been started; make an mpi::environment first"};
+    question(communicator, &answer);
+    return static_cast<std::size_t>(answer);
+  }
+
+  MPI_Comm communicator_;
+  std::size_t piece_;
+};
+
+inline team team_over(MPI_Comm communicator = MPI_COMM_WORLD) { return team{std::make_shared<link>(communicator)}; }
+
+/// `Local` on every rank of `MPI_COMM_WORLD`; the arguments go to it. All ranks make the same calls with the same
+/// inputs, and all get the result. For another communicator, use `distributed<Local>{team_over(communicator)}`.
+template <executor Local>
+class ranks : public distributed<Local> {
+ public:
+  template <class... Arguments>
+  explicit ranks(Arguments&&... arguments) : distributed<Local>{team_over(), std::forward<Arguments>(arguments)...} {}
+};
+
+}  // namespace hyperlz::mpi

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <hyperlz/core/matrix.hpp>
+#include <hyperlz/io/detail/cells.hpp>
+#include <hyperlz/io/input_file.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hyperlz::io {
+
+/// A NumPy array of up to three dimensions: booleans, integers, or floats of 32 or 64 bits, in either order.
+class npy_array {
+ public:
+  explicit npy_array(const std::filesystem::path& path) : file_{path, compression::may_gzip} {
+    const std::string magic = read_exactly(8);
+    if (!magic.starts_with("\x93NUMPY") || magic[6] < 1 || magic[6] > 3)
+      fail("this is not a .npy file of version 1 to 3");
+    std::size_t header_size = 0;
+    const std::string size_bytes = read_exactly(magic[6] == 1 ? 2 : 4);
+    for (std::size_t at = size_bytes.size(); at-- > 0;)
+      header_size = 256 * header_size + static_cast<unsigned char>(size_bytes[at]);
+    if (header_size > (1U << 16)) fail("the header is too long");
+    const std::string header = read_exactly(header_size);
+
+    type_ = field(header, "'descr'", '\'', '\'');
+    is_fortran_ = detail::trimmed(field(header, "'fortran_order'", ':', 'e')) == "Tru";
+    detail::for_each_part(field(header, "'shape'", '(', ')'), ",", [&](std::string_view part) {
+      if (detail::trimmed(part).empty()) return;
+      const double extent = detail::parse_number(detail::trimmed(part)).value_or(-1);
+      if (extent < 1) fail("the array is empty, or its shape is malformed");
+      if (extent * static_cast<double>(size_) > 1e12)
+        throw limit_error{file_.name() + ": the header claims more than 10^12 values"};
+      size_ *= shape_.emplace_back(static_cast<std::size_t>(extent));
+    });
+    if (shape_.empty() || shape_.size() > 3) fail("the array must have one to three dimensions");
+    if (type_.size() != 3) fail("the type " + detail::in_quotes(type_) + " is not a plain number");
+  }
+
+  [[nodiscard]] const std::vector<std::size_t>& shape() const { return shape_; }
+  [[nodiscard]] bool is_single() const { return type_.ends_with("f4"); }
+
+  /// One row for each index of the first dimension, in C order. Call it once.
+  template <std::floating_point Real>
+  matrix<Real> read() {
+    const std::string_view kind = std::string_view{type_}.substr(1);
+    if (kind == "f4") return read_as<float, Real>();
+    if (kind == "f8") return read_as<double, Real>();
+    if (kind == "u1" || kind == "b1") return read_as<std::uint8_t, Real>();
+    if (kind == "u2") return read_as<std::uint16_t, Real>();
+    if (kind == "u4") return read_as<std::uint32_t, Real>();
+    if (kind == "u8") return read_as<std::uint64_t, Real>();
+    if (kind == "i1") return read_as<std::int8_t, Real>();
+    if (kind == "i2") return read_as<std::int16_t, Real>();
+    if (kind == "i4") return read_as<std::int32_t, Real>();
+    if (kind == "i8") return read_as<std::int64_t, Real>();
+    fail("the type " + detail::in_quotes(type_) + " is not supported");
+  }
+
+ private:
+  [[noreturn]] void fail(const std::string& cause) const { throw input_error{file_.name() + ": " + cause}; }
+
+  std::string read_exactly(std::size_t size) {
+    std::string bytes(size, '\0');
+    if (file_.read(bytes) != size) fail("the file is cut short");
+    return bytes;
+  }
+
+  [[nodiscard]] std::string_view field(std::string_view header, std::string_view key, char open, char close) const {
+    const std::size_t named = header.find(key);
+    const std::size_t begin = named == std::string_view::npos ? named : header.find(open, named + key.size());
+    const std::size_t end = begin == std::string_view::npos ? begin : header.find(close, begin + 1);
+    if (end == std::string_view::npos) fail("the header has no " + std::string{key});
+    return header.substr(begin + 1, end - begin - 1);
+  }
+
+  template <class Stored, class Real>
+  matrix<Real> read_as() {
+    if (!file_.may_hold(size_ * sizeof(Stored))) fail("the file is too short for the shape in its header");
+    auto values = matrix<Real>::for_overwrite(shape_[0], size_ / shape_[0]);
+    const bool is_swapped = type_[0] == (std::endian::native == std::endian::little ? '>' : '<');
+    const std::size_t innermost = shape_.size() == 3 ? shape_[2] : 1;
+    std::vector<Stored> block(std::min<std::size_t>(size_, 1U << 16));
+    for (std::size_t first = 0; first < size_; first += block.size()) {
+      const std::size_t count = std::min(block.size(), size_ - first);
+      char* bytes = reinterpret_cast<char*>(block.data());
+      if (file_.read({bytes, count * sizeof(Stored)}) != count * sizeof(Stored)) fail("the file is cut short");
+      for (std::size_t at = 0; at < count && is_swapped; ++at)
+        std::reverse(bytes + at * sizeof(Stored), bytes + (at + 1) * sizeof(Stored));
+      if (!is_fortran_) std::copy_n(block.begin(), count, &values.values()[first]);
+      for (std::size_t at = 0; at < count && is_fortran_; ++at) {
+        const std::size_t outer = (first + at) / shape_[0];
+        const std::size_t middles = values.columns() / innermost;
+        values((first + at) % shape_[0], outer % middles * innermost + outer / middles) = static_cast<Real>(block[at]);
+      }
+    }
+    return values;
+  }
+
+  input_file file_;
+  std::string type_;
+  bool is_fortran_ = false;
+  std::vector<std::size_t> shape_;
+  std::size_t size_ = 1;
+};
+
+}  // namespace hyperlz::io

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/cluster/options.hpp>
+#include <hyperlz/learn/embedding.hpp>
+#include <hyperlz/learn/encoder.hpp>
+#include <hyperlz/learn/landmarks.hpp>
+#include <optional>
+#include <vector>
+
+// Sequences are clustered in three steps: `embed_items`, `hscm::fit` on its points, and `typical_items`.
+namespace hyperlz {
+
+struct embedding_options {
+  std::size_t dimensions = 2;  ///< Twice the number of clusters works well
+  distance_name distance = distance_name::lzd_symmetric;
+  std::vector<symbolizer_options> views = default_views();
+  std::size_t landmarks = 0;  ///< As for a classifier
+  std::uint64_t seed = 0;
+};
+
+struct item_embedding {
+  matrix<double> coordinates;
+  matrix<double> directions;  ///< The same scaled to length 1, which cluster better
+};
+
+inline item_embedding embed_items(const measurer& measure, const dataset& items, const embedding_options& options) {
+  const encoded_items encoded{measure.host, items, fit_symbolizers(measure.host, items, options.views)};
+  const std::vector<std::size_t> all = detail::indexes(0, items.size());
+  const std::vector<std::size_t> references =
+      choose_landmarks(std::vector<std::uint32_t>(items.size()), options.landmarks, options.seed);
+  item_embedding result{
+      embed(detail::mean_distances(measure, {&encoded, all}, {&encoded, references}, options.distance), references,
+            options.dimensions),
+      {}};
+  detail::row_major<double> directions = detail::as_eigen(result.coordinates);
+  for (auto row : directions.rowwise()) row.normalize();
+  result.directions = detail::from_eigen<double>(directions);
+  return result;
+}
+
+/// For each cluster, its member nearest to its centre, or nothing if it is empty.
+inline std::vector<std::optional<std::size_t>> typical_items(const matrix<double>& points, const clustering& fit) {
+  std::vector<std::optional<std::size_t>> typical(fit.centres.rows());
+  std::vector<double> least(typical.size(), HUGE_VAL);
+  for (std::size_t item = 0; item < points.rows(); ++item) {
+    const std::uint32_t cluster = fit.labels[item];
+    const double distance =
+        (detail::as_eigen(points).row(static_cast<Eigen::Index>(item)) - detail::as_eigen(fit.centres).row(cluster))
+            .squaredNorm();
+    if (distance < least[cluster]) std::tie(least[cluster], typical[cluster]) = std::pair{distance, item};
+  }
+  return typical;
+}
+
+}  // namespace hyperlz

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <hyperlz/core/matrix.hpp>
+#include <span>
+#include <vector>
+
+namespace hyperlz::detail {
+
+template <class T>
+using row_major = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+template <class T>
+Eigen::Map<const row_major<T>> as_eigen(const matrix<T>& values) {
+  return {values.values().data(), static_cast<Eigen::Index>(values.rows()),
+          static_cast<Eigen::Index>(values.columns())};
+}
+
+template <class T, class Expression>
+matrix<T> from_eigen(const Expression& values) {
+  auto result =
+      matrix<T>::for_overwrite(static_cast<std::size_t>(values.rows()), static_cast<std::size_t>(values.cols()));
+  Eigen::Map<row_major<T>>{result.values().data(), values.rows(), values.cols()} = values.template cast<T>();
+  return result;
+}
+
+/// An item is far nearer to itself than to anything else, which no new item is. So that distance gives way to
+/// the one to its nearest neighbor. Column j is item `references[j]`.
+inline void hide_self_distances(matrix<float>& distances, std::span<const std::size_t> references) {
+  for (std::size_t column = 0; column < references.size() && references.size() > 1; ++column) {
+    const std::span<float> row = distances.row(references[column]);
+    row[column] = HUGE_VALF;
+    row[column] = std::ranges::min(row);
+  }
+}
+
+/// 1 − d, with the mean of each row and then of each column taken away.
+struct centred_kernel {
+  Eigen::MatrixXd values;
+  Eigen::RowVectorXd column_means;
+
+  explicit centred_kernel(const matrix<float>& distances) : values{-as_eigen(distances).cast<double>()} {
+    values.colwise() -= values.rowwise().mean().eval();
+    column_means = values.colwise().mean();
+    values.rowwise() -= column_means;
+  }
+};
+
+}  // namespace hyperlz::detail

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <hyperlz/core/dataset.hpp>
+#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/learn/symbolizer.hpp>
+#include <hyperlz/lz/named_distance.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace hyperlz {
+
+/// Views of items, as bytes or as the symbols of series.
+using sequence_list = std::variant<std::vector<std::string_view>, std::vector<std::u16string_view>>;
+
+/// How the learners get distances, so that they need not be templates. `measurer_on` makes one.
+struct measurer {
+  /// The columns are the rows again if they are null.
+  std::function<void(const sequence_list& rows, const sequence_list* columns, distance_name, matrix_view<float>)> fill;
+  detail::executor_ref host;
+};
+
+/// A dataset as sequences: one view of bytes, or one of series for each symbolizer.
+class encoded_items {
+ public:
+  /// Bytes are not copied, so `items` must outlive this.
+  encoded_items(const detail::executor_ref& exec, const dataset& items, std::span<const symbolizer> symbolizers)
+      : items_{&items},
+        symbols_(items.has_series() ? symbolizers.size() : 0, std::vector<std::u16string>(items.size())) {
+    if (items.size() != 0 && items.has_series() == symbolizers.empty())
+      throw input_error{"series and bytes cannot be compared with each other"};
+    exec.run(symbols_.empty() ? 0 : items.size(), [&](std::size_t item, std::size_t /*lane*/) {
+      for (std::size_t view = 0; view < symbols_.size(); ++view)
+        symbols_[view][item] = symbolizers[view](items.signals[item]);
+    });
+  }
+
+  [[nodiscard]] std::size_t size() const { return items_->size(); }
+  [[nodiscard]] std::size_t views() const { return std::max<std::size_t>(symbols_.size(), 1); }
+
+  [[nodiscard]] sequence_list view(std::size_t number, std::span<const std::size_t> chosen) const {
+    return symbols_.empty() ? sequence_list{pick(items_->sequences, chosen)}
+                            : sequence_list{pick(symbols_[number], chosen)};
+  }
+
+ private:
+  template <class Symbol>
+  static std::vector<std::basic_string_view<Symbol>> pick(const std::vector<std::basic_string<Symbol>>& all,
+                                                          std::span<const std::size_t> chosen) {
+    std::vector<std::basic_string_view<Symbol>> views(chosen.size());
+    std::ranges::transform(chosen, views.begin(),
+                           [&](std::size_t item) { return std::basic_string_view<Symbol>{all[item]}; });
+    return views;
+  }
+
+  const dataset* items_;
+  std::vector<std::vector<std::u16string>> symbols_;
+};
+
+/// One symbolizer for each view, or none if the items are bytes.
+inline std::vector<symbolizer> fit_symbolizers(const detail::executor_ref& exec, const dataset& training,
+                                               std::span<const symbolizer_options> views) {
+  std::vector<symbolizer> fitted(training.has_series() ? views.size() : 0);
+  exec.run(fitted.size(), [&](std::size_t view, std::size_t /*lane*/) {
+    fitted[view] = symbolizer::fit(training.signals, views[view]);
+  });
+  return fitted;
+}
+
+namespace detail {
+
+inline std::vector<std::size_t> indexes(std::size_t begin, std::size_t end) {
+  std::vector<std::size_t> all(end - begin);
+  std::iota(all.begin(), all.end(), begin);
+  return all;
+}
+
+inline matrix<float> submatrix(const matrix<float>& whole, std::span<const std::size_t> rows,
+                               std::span<const std::size_t> columns) {
+  auto part = matrix<float>::for_overwrite(rows.size(), columns.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    std::ranges::transform(columns, part.row(row).begin(),
+                           [&](std::size_t column) { return whole(rows[row], column); });
+  }
+  return part;
+}
+
+struct chosen_items {
+  const encoded_items* items;
+  std::span<const std::size_t> chosen;
+};
+
+/// The mean over the views.
+inline matrix<float> mean_distances(const measurer& measure, chosen_items rows, chosen_items columns,
+                                    distance_name name) {
+  const bool is_square = rows.items == columns.items && std::ranges::equal(rows.chosen, columns.chosen);
+  const std::size_t views = rows.items->views();
+  auto total = matrix<float>::for_overwrite(rows.chosen.size(), columns.chosen.size());
+  auto part = matrix<float>::for_overwrite(views > 1 ? total.rows() : 0, total.columns());
+  for (std::size_t view = 0; view < views; ++view) {
+    const sequence_list others = columns.items->view(view, columns.chosen);
+    measure.fill(rows.items->view(view, rows.chosen), is_square ? nullptr : &others, name,
+                 view == 0 ? total.view() : part.view());
+    if (view != 0) std::ranges::transform(total.values(), part.values(), total.values().begin(), std::plus{});
+  }
+  for (float& value : total.values()) value /= static_cast<float>(views);
+  return total;
+}
+
+}  // namespace detail
+}  // namespace hyperlz

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <hyperlz/core/error.hpp>
+#include <hyperlz/core/matrix.hpp>
+#include <hyperlz/core/tree.hpp>
+#include <numeric>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace hyperlz {
+namespace detail {
+
+/// The next pair is the one with the least d(i, j) − u(i) − u(j), where u is a row's sum over n − 2. Each row
+/// keeps a lower bound on its least d(i, j) − u(j), so that most rows need no look.
+class neighbor_joiner {
+ public:
+  explicit neighbor_joiner(matrix<double> distances)
+      : d_{std::move(distances)}, size_{d_.rows()}, node_(size_), sums_(size_), u_(size_), bounds_(size_, -HUGE_VAL) {
+    result_.nodes.resize(size_);
+    std::iota(node_.begin(), node_.end(), 0);
+    for (std::size_t i = 0; i < size_; ++i) {
+      d_(i, i) = 0;
+      for (std::size_t j = 0; j < i; ++j) {
+        const double mean = d_(i, j) = d_(j, i) = (d_(i, j) + d_(j, i)) / 2;
+        if (!std::isfinite(mean)) throw input_error{"a distance is not finite"};
+        sums_[i] += mean;
+        sums_[j] += mean;
+      }
+    }
+  }
+
+  tree run() && {
+    while (size_ > 3) {
+      update_bounds();
+      const auto [i, j] = find_pair();
+      join(i, j);
+    }
+    const double total = std::accumulate(sums_.begin(), sums_.begin() + static_cast<std::ptrdiff_t>(size_), 0.0);
+    for (std::size_t i = 0; i < size_; ++i) set_length(i, size_ == 3 ? sums_[i] - total / 4 : sums_[i] / 2);
+    result_.nodes.push_back({{node_.begin(), node_.begin() + static_cast<std::ptrdiff_t>(size_)}, 0});
+    return std::move(result_);
+  }
+
+ private:
+  void set_length(std::size_t row, double length) { result_.nodes[node_[row]].length = std::max(length, 0.0); }
+
+  void update_bounds() {
+    double most_rise = -HUGE_VAL;
+    for (std::size_t i = 0; i < size_; ++i) {
+      const double before = std::exchange(u_[i], sums_[i] / static_cast<double>(size_ - 2));
+      if (i != newest_) most_rise = std::max(most_rise, u_[i] - before);
+    }
+    for (std::size_t i = 0; i < size_; ++i) {
+      bounds_[i] -= most_rise + 1e-15;
+      if (newest_ < size_) bounds_[i] = std::min(bounds_[i], i == newest_ ? -HUGE_VAL : d_(newest_, i) - u_[newest_]);
+    }
+  }
+
+  std::pair<std::size_t, std::size_t> find_pair() {
+    std::pair<std::size_t, std::size_t> pair{0, 1};
+    double least = HUGE_VAL;
+    const auto look_at = [&](std::size_t i) {
+      std::size_t partner = 0;
+      double bound = HUGE_VAL;
+      for (std::size_t j = 0; j < size_; ++j) {
+        if (d_(i, j) - u_[j] < bound && j != i) bound = d_(i, j) - u_[partner = j];
+      }
+      bounds_[i] = bound;
+      if (bound - u_[i] < least)
+        std::tie(least, pair) = std::pair{bound - u_[i], std::pair{std::min(i, partner), std::max(i, partner)}};
+    };
+    for (std::size_t i = 0; i < size_; ++i) {
+      if (bounds_[i] - u_[i] < least - 1e-13) look_at(i);
+    }
+    return pair;
+  }
+
+  /// The new node takes row `i`, and the last row takes `j`'s place.
+  void join(std::size_t i, std::size_t j) {
+    const double between = d_(i, j);
+    set_length(i, (between + u_[i] - u_[j]) / 2);
+    set_length(j, (between + u_[j] - u_[i]) / 2);
+    result_.nodes.push_back({{node_[i], node_[j]}, 0});
+    node_[i] = result_.nodes.size() - 1;
+    newest_ = i;
+    sums_[i] = 0;
+    for (std::size_t other = 0; other < size_; ++other) {
+      if (other == i || other == j) continue;
+      const double joined = (d_(i, other) + d_(j, other) - between) / 2;
+      sums_[other] += joined - d_(i, other) - d_(j, other);
+      sums_[i] += d_(i, other) = d_(other, i) = joined;
+    }
+    const std::size_t last = --size_;
+    for (std::size_t other = 0; other < size_; ++other) d_(j, other) = d_(other, j) = other == j ? 0 : d_(last, other);
+    std::tie(node_[j], sums_[j], u_[j], bounds_[j]) = std::tuple{node_[last], sums_[last], u_[last], bounds_[last]};
+  }
+
+  matrix<double> d_;
+  std::size_t size_;
+  std::vector<std::size_t> node_;
+  std::vector<double> sums_;
+  std::vector<double> u_;
+  std::vector<double> bounds_;
+  std::size_t newest_ = ~std::size_t{0};
+  tree result_;
+};
+
+}  // namespace detail
+
+/// Saitou and Nei's unrooted tree, from the mean of d(i, j) and d(j, i). The diagonal is ignored, and negative
+/// branch lengths become 0. The time is cubic at worst, and usually near quadratic.
+inline tree neighbor_joining(matrix<double> distances) {
+  if (distances.rows() != distances.columns() || distances.rows() == 0)
+    throw input_error{"a tree needs a square matrix of at least one item"};
+  return detail::neighbor_joiner{std::move(distances)}.run();
+}
+
+}  // namespace hyperlz

@@ -1,0 +1,165 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/core/arithmetic.hpp>
+#include <hyperlz/core/error.hpp>
+#include <hyperlz/core/memory.hpp>
+#include <hyperlz/core/tile.hpp>
+#include <hyperlz/lz/detail/tiling.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+// A matrix is finished a block at a time: one segment of rows by one of columns. Runs of segments are indexed
+// together, as many as memory allows. Both are found by halving, so the blocks of a smaller plan lie inside
+// those of a larger one, and finished work counts under either.
+namespace hyperlz::detail {
+
+struct item_totals {
+  std::size_t items = 0;
+  std::size_t symbols = 0;
+  std::size_t longest = 0;
+
+  [[nodiscard]] std::uint64_t work() const { return symbols + pair_overhead * items; }
+
+  friend item_totals operator+(const item_totals& a, const item_totals& b) {
+    return {a.items + b.items, a.symbols + b.symbols, std::max(a.longest, b.longest)};
+  }
+};
+
+/// Upper bounds on what the built-in searchers need for items that are indexed together.
+struct memory_model {
+  std::size_t symbol_bytes;
+  std::size_t lanes;
+  bool on_device;
+  std::size_t host_budget = unlimited;
+  std::size_t device_budget = unlimited;
+
+  [[nodiscard]] std::size_t host_needs(const item_totals& set) const {
+    const std::size_t packed = set.symbols * symbol_bytes + set.items * 320;
+    if (on_device) return packed;
+    const std::size_t sorting = (symbol_bytes == 1 ? 16 : 28) * std::min(set.symbols, lanes * set.longest);
+    return packed + 15 * set.symbols + sorting +
+           std::min(lanes, set.items) * std::min<std::size_t>(1U << 21, (1U << 16) + 1024 * set.longest);
+  }
+
+  [[nodiscard]] std::size_t device_needs(const item_totals& set) const {
+    if (!on_device) return 0;
+    return set.symbols * (15 + symbol_bytes) + set.items * 256 +
+           41 * std::max(set.longest, std::min<std::size_t>(set.symbols / 8, 1U << 22)) +
+           std::min<std::size_t>(set.items * set.items * 4, 32U << 20);
+  }
+
+  [[nodiscard]] bool fits(const item_totals& set) const {
+    return host_needs(set) <= host_budget && device_needs(set) <= device_budget;
+  }
+
+  void require(const item_totals& set) const {
+    if (fits(set)) return;
+    const bool host_is_short = host_needs(set) > host_budget;
+    throw limit_error{"the longest items need " +
+                      describe_bytes(static_cast<double>(host_is_short ? host_needs(set) : device_needs(set))) +
+                      " of " + (host_is_short ? "host" : "device") + " memory, but only " +
+                      describe_bytes(static_cast<double>(host_is_short ? host_budget : device_budget)) +
+                      " is left for them"};
+  }
+};
+
+/// The rows or the columns of a matrix, cut into segments.
+class matrix_side {
+ public:
+  template <class Item>
+  explicit matrix_side(std::span<const Item> items) {
+    for (const Item& item : items) ends_.push_back(ends_.back() + item.size());
+  }
+
+  [[nodiscard]] item_totals all() const { return totals_of({0, ends_.size() - 1}); }
+  [[nodiscard]] std::size_t segments() const { return segments_.size(); }
+  [[nodiscard]] item_range segment(std::size_t number) const { return segments_[number]; }
+
+  [[nodiscard]] item_totals in_segments(item_range run) const {
+    item_totals totals;
+    for (std::size_t number = run.begin; number < run.end; ++number) totals = totals + totals_[number];
+    return totals;
+  }
+
+  template <std::predicate<item_totals> IsSmall>
+  void cut(const IsSmall& is_small) {
+    segments_.clear();
+    totals_.clear();
+    for (std::vector<item_range> parts{{0, ends_.size() - 1}}; !parts.empty();) {
+      const item_range part = parts.back();
+      parts.pop_back();
+      if (const item_totals totals = totals_of(part); part.size() == 1 || is_small(totals)) {
+        segments_.push_back(part);
+        totals_.push_back(totals);
+        continue;
+      }
+      const std::size_t middle = middle_of(part, [&](std::size_t item) { return work_before(item); });
+      parts.insert(parts.end(), {{middle, part.end}, {part.begin, middle}});
+    }
+  }
+
+  [[nodiscard]] std::size_t middle_segment(item_range run) const {
+    return middle_of(run, [&](std::size_t number) {
+      return work_before(number == segments() ? ends_.size() - 1 : segments_[number].begin);
+    });
+  }
+
+ private:
+  [[nodiscard]] std::size_t work_before(std::size_t item) const { return ends_[item] + pair_overhead * item; }
+
+  /// The inner bound nearest to half of the work.
+  template <class WorkBefore>
+  static std::size_t middle_of(item_range part, const WorkBefore& before) {
+    std::size_t middle = part.begin + 1;
+    while (middle + 1 < part.end && before(middle) + before(middle + 1) < before(part.begin) + before(part.end))
+      ++middle;
+    return middle;
+  }
+
+  [[nodiscard]] item_totals totals_of(item_range part) const {
+    item_totals totals{part.size(), ends_[part.end] - ends_[part.begin], 0};
+    for (std::size_t item = part.begin; item < part.end; ++item)
+      totals.longest = std::max(totals.longest, ends_[item + 1] - ends_[item]);
+    return totals;
+  }
+
+  std::vector<std::size_t> ends_{0};
+  std::vector<item_range> segments_;
+  std::vector<item_totals> totals_;
+};
+
+/// Runs of row and column segments whose indexes fit in memory together. For a square matrix they cover the
+/// diagonal and what is above it.
+inline std::vector<tile> plan_panels(const matrix_side& rows, const matrix_side& columns, bool is_square,
+                                     const memory_model& memory) {
+  std::vector<tile> panels;
+  for (std::vector<tile> parts{{{0, rows.segments()}, {0, columns.segments()}}}; !parts.empty();) {
+    const tile part = parts.back();
+    parts.pop_back();
+    const bool on_diagonal = is_square && part.rows == part.columns;
+    const item_totals down = rows.in_segments(part.rows);
+    const item_totals across = columns.in_segments(part.columns);
+    if (part.pairs() == 1 || memory.fits(on_diagonal ? down : down + across)) {
+      panels.push_back(part);
+      continue;
+    }
+    const bool splits_rows = part.columns.size() == 1 || (part.rows.size() > 1 && down.work() >= across.work());
+    const item_range run = splits_rows ? part.rows : part.columns;
+    const item_range first{run.begin, (splits_rows ? rows : columns).middle_segment(run)};
+    const item_range second{first.end, run.end};
+    if (on_diagonal) {
+      parts.insert(parts.end(), {{second, second}, {first, second}, {first, first}});
+    } else if (splits_rows) {
+      parts.insert(parts.end(), {{second, part.columns}, {first, part.columns}});
+    } else {
+      parts.insert(parts.end(), {{part.rows, second}, {part.rows, first}});
+    }
+  }
+  return panels;
+}
+
+}  // namespace hyperlz::detail

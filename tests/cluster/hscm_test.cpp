@@ -1,0 +1,84 @@
+#include <hyperlz/exec/thread_pool.hpp>
+
+#include "hscm_cases.hpp"
+
+using namespace hyperlz;
+using namespace hyperlz::test;
+
+TEST_CASE("clustering on the CPU") {
+  thread_pool exec{3};
+  SUBCASE("small instances reach the optimum") { check_against_enumeration(exec, 24); }
+  SUBCASE("inputs that have broken other tools") { check_hard_inputs(exec); }
+#ifdef NDEBUG
+  SUBCASE("large counts") { check_large_counts(exec, 1); }
+#else
+  SUBCASE("large counts") { check_large_counts(exec, 64); }
+#endif
+  SUBCASE("planted groups are found") { check_planted(exec); }
+  SUBCASE("stopping") { check_stopping(exec); }
+  SUBCASE("the gradient matches finite differences") { check_gradient(exec); }
+}
+
+TEST_CASE_TEMPLATE("the root matches bisection", Crew, detail::simd_crew<double, false>) {
+  const std::array<double, 4> gaps{0, 0.1, 0.35, 9};
+  std::array<double, 4 * Crew::width> thetas{};
+  std::array<double, 4 * Crew::width> slopes{};
+  for (std::size_t at = 0; at < thetas.size(); ++at)
+    thetas[at] = 0.01 + gaps[at / Crew::width] * static_cast<double>(at % Crew::width);
+  for (detail::smoothing<double> shape :
+       {detail::published_smoothing(0.5, 0.1, 0.01), detail::truncated_smoothing(0.5)}) {
+    shape.tolerance = 1e-12;
+    const auto phi = [&](double y) {
+      const auto whole = [&](double at) { return (at + std::hypot(at, shape.tau)) / 2; };
+      if (shape.offset == 0) return whole(y);
+      const double cut = -2 * shape.tau;
+      return y < cut ? 0 : whole(y) - whole(cut) - (1 + cut / std::hypot(cut, shape.tau)) / 2 * (y - cut);
+    };
+    CHECK(phi(shape.lone_root) == doctest::Approx(shape.epsilon));
+    const auto root = detail::solve_root<Crew>(shape, typename Crew::lanes{0.01}, thetas.data(), 4, slopes.data());
+    for (std::uint32_t lane = 0; lane < Crew::width; ++lane) {
+      double low = -100;
+      double high = 100;
+      for (int round = 0; round < 60; ++round) {
+        double total = 0;
+        for (const double gap : gaps) total += phi((low + high) / 2 - gap * lane);
+        (total < shape.epsilon ? low : high) = (low + high) / 2;
+      }
+      CHECK(Crew::lane(root.above_nearest, lane) == doctest::Approx(low).epsilon(1e-9));
+    }
+  }
+}
+
+TEST_CASE("boxes drop no centre that counts") {
+  const blobs set{2000, 2, 40, 8};
+  const detail::weighted_points sorted = detail::kd_sorter{{set.points, std::vector<double>(2000, 1)}, 16}.sorted({});
+  const detail::tiled_set tiles{sorted, false};
+  detail::host_landscape<double> plain{{}, sorted.source(), {}, detail::frame{2}};
+  for (const auto& shape : {detail::smoothing<double>{}, detail::truncated_smoothing(0.7)}) {
+    const std::vector<double> expected = evaluate(plain, set.centres, shape);
+    const std::vector<double> actual = evaluate(*tiles.landscape_on({}), set.centres, shape);
+    for (std::size_t at = 0; at < expected.size(); ++at) REQUIRE(actual[at] == doctest::Approx(expected[at]));
+  }
+}
+
+TEST_CASE("a seed gives the same result on any number of threads") {
+  const std::array<double, 8> corners{0, 0, 0, 1, 1, 0, 1, 1};
+  const blobs flat{1500, 2, 1, 4, 0};
+  const blobs deep{4000, 24, 3, 4, 0.3};
+  for (const auto& [points, clusters] :
+       {std::pair{matrix_view{corners.data(), 4, 2}, 2U}, {flat.points.view(), 14U}, {deep.points.view(), 12U}}) {
+    const hscm method{{.clusters = clusters, .effort = 0.2, .seed = 9}};
+    const clustering alone = method.fit(serial{}, points);
+    for (const std::size_t threads : {2U, 7U}) {
+      const clustering shared = method.fit(thread_pool{threads}, points);
+      CHECK(shared.centres == alone.centres);
+      CHECK(shared.labels == alone.labels);
+      CHECK(shared.work.passes == alone.work.passes);
+    }
+  }
+}
+
+TEST_CASE("a view may have a stride") {
+  const std::array<float, 8> padded{0, 99, 1, 99, 10, -99, 11, 0};
+  CHECK(hscm{{.clusters = 2}}.fit(serial{}, matrix_view{padded.data(), 4, 1, 2}).objective == 1);
+}

@@ -1,0 +1,57 @@
+#include <hyperlz/cluster/hscm.cuh>
+
+#include "hscm_cases.hpp"
+
+using namespace hyperlz;
+using namespace hyperlz::test;
+
+TEST_CASE("clustering on the GPU") {
+  gpu::device_set exec{{0}};
+  SUBCASE("small instances reach the optimum") { check_against_enumeration(exec, 6); }
+  SUBCASE("inputs that have broken other tools") { check_hard_inputs(exec); }
+  SUBCASE("large counts") { check_large_counts(exec, 1); }
+  SUBCASE("planted groups are found") { check_planted(exec); }
+  SUBCASE("stopping") { check_stopping(exec); }
+  SUBCASE("the gradient matches finite differences") { check_gradient(exec); }
+}
+
+TEST_CASE("a pass on the GPU matches the CPU's") {
+  gpu::device_set exec{{0}};
+  for (const std::size_t dimensions : {1U, 5U, 16U, 37U}) {
+    const blobs set{333, dimensions, 150, 6, 1};
+    const detail::point_source source{set.points.view()};
+    detail::device_platform<gpu::device_set> device{exec, source, {}, lbfgs{}};
+    detail::host_platform host{exec.host(), source, {}, lbfgs{}};
+    const auto on_device = device.all_points(detail::frame{dimensions});
+    const auto on_host = host.all_points(detail::frame{dimensions});
+    for (const auto& shape : {detail::smoothing<double>{}, detail::published_smoothing(0.1, 0.4, 0.001)}) {
+      const std::vector<double> actual = evaluate(*on_device, set.centres, shape);
+      const std::vector<double> expected = evaluate(*on_host, set.centres, shape);
+      for (std::size_t at = 0; at < expected.size(); ++at) REQUIRE(actual[at] == doctest::Approx(expected[at]));
+    }
+    CHECK(detail::survey{*on_device, set.centres}.second == detail::survey{*on_host, set.centres}.second);
+  }
+}
+
+TEST_CASE("a seed repeats on the GPU, wherever the points are and however many devices there are") {
+  gpu::device_set one{{0}};
+  gpu::device_set three{{0, 0, 0}};
+  for (const std::size_t dimensions : {2U, 200U}) {
+    const blobs set{400, dimensions, 1, 4, 0};
+    const gpu::device_buffer<double> resident{one.queue(0), set.points.values()};
+    one.queue(0).wait();
+    const hscm method{{.clusters = 9, .effort = 0.2}};
+    const clustering first = method.fit(one, set.points.view());
+    CHECK(method.fit(one, matrix_view{resident.data(), 400, dimensions}).centres == first.centres);
+    CHECK(method.fit(three, set.points.view()).centres == first.centres);
+  }
+}
+
+TEST_CASE("other policies and the paper's method run on the GPU") {
+  gpu::device_set exec{{0}};
+  const blobs set{300, 2, 4, 1};
+  CHECK(hscm{{.clusters = 4, .effort = 0.2}, bfgs{}}.fit(exec, set.points.view()).objective <= set.planted);
+  const hscm paper{{.clusters = 4, .method = hscm_method::paper}};
+  CHECK(paper.fit(exec, set.points.view()).objective ==
+        doctest::Approx(paper.fit(serial{}, set.points.view()).objective));
+}

@@ -1,0 +1,56 @@
+#define DOCTEST_CONFIG_IMPLEMENT
+#include <doctest/doctest.h>
+
+#include <hyperlz/exec/mpi_ranks.hpp>
+#include <hyperlz/hyperlz.hpp>
+
+#include "support/generators.hpp"
+#include "support/points.hpp"
+#include "support/scratch_folder.hpp"
+
+using namespace hyperlz;
+using namespace hyperlz::test;
+
+TEST_CASE("ranks give the matrix and the neighbors of a plain run") {
+  // Unequal ranks, and exchanges in many pieces as they are past 2 GiB.
+  const team peers{std::make_shared<mpi::link>(MPI_COMM_WORLD, 1000)};
+  REQUIRE(peers.size() > 1);
+  distributed<thread_pool> exec{peers, 1 + peers.rank()};
+  const std::vector<symbols> items = generator{1}.near_periodic(260, 300, 4);
+  CHECK(distance_matrix(exec, items, cosine{}) == distance_matrix(serial{}, items, cosine{}));
+  CHECK(nearest_neighbors(exec, items, 3, lzd{}, automatic{}, {.memory = (2 + peers.rank()) << 20}).indexes ==
+        nearest_neighbors(serial{}, items, 3, lzd{}).indexes);
+}
+
+TEST_CASE("ranks give the clustering of a plain run") {
+  distributed<thread_pool> exec{mpi::team_over(), 1U};
+  for (const blobs& set : {blobs{1200, 2, 1, 4, 0}, blobs{5000, 24, 3, 4, 0.3}}) {
+    const hscm method{{.clusters = 12, .effort = 0.2}};
+    const clustering shared = method.fit(exec, set.points.view());
+    const clustering plain = method.fit(serial{}, set.points.view());
+    CHECK(shared.centres == plain.centres);
+    CHECK(shared.labels == plain.labels);
+  }
+}
+
+TEST_CASE("one rank's failure is every rank's, and the team goes on") {
+  distributed<thread_pool> exec{mpi::team_over(), 2U};
+  const bool is_faulty = exec.peers().rank() == 1;
+  const std::vector<symbols> items = generator{2}.near_periodic(100, 200, 4);
+  const auto faulty = [&](const pair_complexity& counts) { return is_faulty ? throw error{"broken"} : counts.xy; };
+  CHECK(message_of<error>([&] { static_cast<void>(distance_matrix(exec, items, faulty)); }) ==
+        (is_faulty ? "broken" : "rank 1 failed: broken"));
+  CHECK_THROWS_AS(static_cast<void>(pair_counts(exec, items, automatic{}, {[&](progress) { return !is_faulty; }})),
+                  error);
+
+  const blobs set{100, 2, 3, 1};
+  CHECK_THROWS_AS(static_cast<void>(hscm{{.clusters = is_faulty ? 0U : 3U}}.fit(exec, set.points.view())), error);
+  CHECK(hscm{{}}.fit(exec, set.points.view(), {.on_progress = [&](const hscm_progress&) { return !is_faulty; }}).stop ==
+        hscm_stop::cancelled);
+  CHECK(pair_counts(mpi::ranks<serial>{}, items) == pair_counts(serial{}, items));
+}
+
+int main(int argc, char** argv) {
+  const mpi::environment mpi;
+  return doctest::Context{argc, argv}.run();
+}

@@ -1,0 +1,261 @@
+#include <doctest/doctest.h>
+
+#include <hyperlz/cluster/hscm.hpp>
+#include <hyperlz/exec/thread_pool.hpp>
+#include <hyperlz/learn.hpp>
+#include <set>
+
+#include "support/points.hpp"
+#include "support/scratch_folder.hpp"
+
+using namespace hyperlz;
+using namespace hyperlz::test;
+using texts = std::vector<std::string>;
+
+namespace {
+
+series signal_of(const std::vector<double>& values, std::size_t channels = 1) {
+  return series{matrix_view{values.data(), values.size() / channels, channels}};
+}
+
+std::vector<int> symbols_of(const std::vector<double>& values, const symbolizer_options& options,
+                            std::size_t channels = 1) {
+  const std::array signals{signal_of(values, channels)};
+  const std::u16string symbols = symbolizer::fit(signals, options)(signals[0]);
+  return {symbols.begin(), symbols.end()};
+}
+
+/// Noisy waves whose period is their class.
+dataset waves(std::size_t count, std::uint32_t seed) {
+  std::mt19937 random{seed};
+  std::normal_distribution<double> noise;
+  dataset items;
+  for (std::size_t item = 0; item < count; ++item) {
+    const std::size_t period = 5 + 6 * (item % 3);
+    std::vector<double> values(60);
+    for (std::size_t at = 0, phase = random(); at < values.size(); ++at) {
+      values[at] = std::sin(6.283 * static_cast<double>((at + phase) % period) / static_cast<double>(period)) +
+                   0.1 * noise(random);
+    }
+    items.add(signal_of(values), "wave " + std::to_string(item), std::to_string(period));
+  }
+  return items;
+}
+
+template <class Value>
+matrix<Value> distances_among(const matrix<double>& points) {
+  matrix<Value> distances{points.rows(), points.rows()};
+  for (std::size_t at = 0; at < distances.values().size(); ++at) {
+    distances.values()[at] =
+        static_cast<Value>(std::sqrt(squared_gap(points.row(at / points.rows()), points.row(at % points.rows()))));
+  }
+  return distances;
+}
+
+/// Each branch, as the leaves on its side away from leaf 0.
+std::set<std::set<std::size_t>> splits_of(const tree& branches, std::size_t leaves) {
+  std::vector<std::set<std::size_t>> below(branches.nodes.size());
+  std::set<std::set<std::size_t>> splits;
+  for (std::size_t node = 0; node + 1 < below.size(); ++node) {
+    if (node < leaves) below[node] = {node};
+    for (const std::size_t child : branches.nodes[node].children)
+      below[node].insert(below[child].begin(), below[child].end());
+    std::set<std::size_t> side;
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf) {
+      if (below[node].contains(leaf) != below[node].contains(0)) side.insert(leaf);
+    }
+    splits.insert(side);
+  }
+  return splits;
+}
+
+tree plain_neighbor_joining(matrix<double> d) {
+  tree result{std::vector<tree::node>(d.rows())};
+  std::vector<std::size_t> node = detail::indexes(0, d.rows());
+  std::vector<std::size_t> alive = node;
+  while (alive.size() > 2) {
+    std::vector<double> sums(d.rows());
+    for (const std::size_t i : alive) {
+      for (const std::size_t j : alive) sums[i] += d(i, j);
+    }
+    std::tuple<double, std::size_t, std::size_t> best{HUGE_VAL, 0, 0};
+    for (const std::size_t i : alive) {
+      for (const std::size_t j : alive)
+        best =
+            i < j ? std::min(best, {static_cast<double>(alive.size() - 2) * d(i, j) - sums[i] - sums[j], i, j}) : best;
+    }
+    const auto [cost, i, j] = best;
+    result.nodes.push_back({{node[i], node[j]}, 0});
+    node[i] = result.nodes.size() - 1;
+    std::erase(alive, j);
+    for (const std::size_t k : alive) d(i, k) = d(k, i) = k == i ? 0 : (d(i, k) + d(j, k) - d(i, j)) / 2;
+  }
+  result.nodes.push_back({{node[alive[0]], node[alive[1]]}, 0});
+  return result;
+}
+
+}  // namespace
+
+TEST_CASE("each scheme of symbols") {
+  using ints = std::vector<int>;
+  CHECK(symbols_of({4, 1, 3, 2, 5}, {.bins = 4}) == ints{3, 0, 2, 1, 3});
+  CHECK(symbols_of({0, 7, 10, 7, 5.5, 7}, {.scheme = symbol_scheme::paper}, 2) ==
+        ints{'A', 'A', ' ', 'J', 'A', ' ', 'F', 'A'});
+  CHECK(symbols_of({1, 9, 2, 8}, {.bins = 2}, 2) == ints{0, 3, 1, 2});
+  CHECK(symbols_of({1, 2, 3, 100}, {.scheme = symbol_scheme::median}) == ints{0, 0, 1, 1});
+  CHECK(symbols_of({1, 2, 3, 100}, {.scheme = symbol_scheme::mean}) == ints{0, 0, 0, 1});
+  CHECK(symbols_of({10, 19, 21, 30}, {.scheme = symbol_scheme::sax, .bins = 4}) == ints{0, 1, 2, 3});
+  CHECK(symbols_of({1, 2, 3, 2, 1, 1}, {.scheme = symbol_scheme::ordinal}) == ints{0, 1, 5, 4});
+  CHECK(symbols_of({0, 2, 10, 12, 5, 7, 20}, {.bins = 3, .block = 2, .differences = true}) == ints{1, 0, 2});
+  CHECK(detail::normal_quantile(0.975) == doctest::Approx(1.959964));
+  CHECK_THROWS_AS(symbols_of({1, NAN}, {}), input_error);
+  CHECK_THROWS_AS(symbols_of({1, 2}, {.bins = 1}), input_error);
+}
+
+TEST_CASE("quantile edges match a full sort") {
+  std::mt19937 random{1};
+  for (std::size_t round = 0; round < 200; ++round) {
+    std::vector<double> values(1 + random() % 900);
+    for (double& value : values) value = static_cast<double>(random() % (round % 2 == 0 ? 5 : 9999));
+    const std::size_t bins = 2 + random() % 12;
+    const symbolizer fitted = symbolizer::fit(std::array{signal_of(values)}, {.bins = bins});
+    std::ranges::sort(values);
+    for (std::size_t edge = 1; edge < bins; ++edge) {
+      REQUIRE(fitted.edges[0][edge - 1] ==
+              detail::quantile_of_sorted(values, static_cast<double>(edge) / static_cast<double>(bins)));
+    }
+  }
+}
+
+TEST_CASE("every classifier learns waves, and a saved one predicts the same") {
+  const scratch_folder folder;
+  thread_pool exec{2};
+  const measurer measure = measurer_on(exec);
+  const dataset test = waves(15, 2);
+  for (const classifier_kind kind : {classifier_kind::ridge, classifier_kind::knn, classifier_kind::knn_rows}) {
+    for (const std::size_t landmarks : {0U, 9U}) {
+      CAPTURE(landmarks);
+      save_model(folder / "m",
+                 {classifier::fit(measure, waves(24, 1), {.kind = kind, .landmarks = landmarks}), {.label = "kind"}});
+      const model loaded = load_model(folder / "m");
+      CHECK(loaded.reading.label == "kind");
+      CHECK(loaded.trained.predict(measure, test) == test.labels);
+      const prediction first = loaded.trained.explain(measure, test, 2).front();
+      CHECK(first.label == "5");
+      CHECK(loaded.trained.training.labels[first.nearest[1]] == "5");
+    }
+  }
+  const std::string bytes = folder.read("m");
+  const auto refusal = [&](const std::string& changed) {
+    return message_of<input_error>([&] { load_model(folder.write("bad", changed)); });
+  };
+  CHECK(refusal(bytes.substr(0, bytes.size() / 2)).ends_with("the model is damaged or cut short"));
+  CHECK(refusal(std::string{bytes}.replace(500, 1, 1, static_cast<char>(bytes[500] ^ 1)))
+            .ends_with("damaged or cut short"));
+  CHECK(
+      refusal(std::string{bytes}.replace(8, 1, "\2")).ends_with("has version 2, which is newer than this program's 1"));
+  CHECK(refusal("name,a,b,c,d,e\n").ends_with("this is not a hyperlz model"));
+}
+
+TEST_CASE("a model of version 1 opens") {
+  const model loaded = load_model(HYPERLZ_TEST_DATA "/version1.model");
+  dataset items;
+  items.add(signal_of({0, 9, 0, 9, 0, 9, 0, 9}), "new");
+  serial exec;
+  CHECK(loaded.trained.predict(measurer_on(exec), items) == texts{"zigzag"});
+  CHECK(loaded.reading.window == 8);
+}
+
+TEST_CASE("votes and their ties") {
+  const std::vector<float> distances{0.5F, 0.1F, 0.6F, 0.1F, 0.7F};
+  const std::vector<std::uint32_t> classes{0, 2, 0, 1, 0};
+  CHECK(vote(distances, classes, 1, vote_weight::equal) == 2);
+  CHECK(vote(distances, classes, 3, vote_weight::equal) == 2);
+  CHECK(vote(distances, classes, 4, vote_weight::equal) == 0);
+  CHECK(vote(distances, classes, 5, vote_weight::inverse) == 2);
+  CHECK(vote(distances, classes, 5, vote_weight::similarity) == 0);
+}
+
+TEST_CASE("folds of windows are contiguous, and no training window overlaps a test window") {
+  dataset items;
+  for (std::uint64_t window = 0; window < 40; ++window) {
+    items.add(std::string{}, "", window < 25 ? "a" : "b");
+    items.windows.push_back({window / 25, window % 25 * 5, window % 25 * 5 + 10});
+  }
+  std::vector<std::size_t> tested;
+  for (const fold& split : make_folds(items, {.folds = 5})) {
+    REQUIRE(split.test.size() == 8);
+    CHECK(split.test[4] - split.test[0] == 4);
+    tested.insert(tested.end(), split.test.begin(), split.test.end());
+    for (const std::size_t item : split.training) {
+      for (const std::size_t held : split.test)
+        REQUIRE((item / 25 != held / 25 || std::max(item, held) - std::min(item, held) > 1));
+    }
+  }
+  std::ranges::sort(tested);
+  CHECK(tested == detail::indexes(0, 40));
+}
+
+TEST_CASE("cross-validation is training and testing on each fold") {
+  serial exec;
+  const measurer measure = measurer_on(exec);
+  dataset words;
+  std::mt19937 random{3};
+  for (std::size_t item = 0; item < 30; ++item) {
+    std::string text;
+    while (text.size() < 60) text += std::to_string(random() % 30) + " ";
+    words.add(text, "", std::to_string(item % 3));
+  }
+  const std::vector<fold> folds = make_folds(words, {.folds = 3});
+  const texts predicted = cross_validate(measure, words, folds);
+  const texts expected =
+      classifier::fit(measure, words.subset(folds[1].training)).predict(measure, words.subset(folds[1].test));
+  for (std::size_t at = 0; at < expected.size(); ++at) CHECK(predicted[folds[1].test[at]] == expected[at]);
+  CHECK(accuracy(words.labels, predicted) < 0.7);
+}
+
+TEST_CASE("baselines and scores") {
+  dataset training;
+  training.add("the cat sat", "", "pets");
+  training.add("the bank rate", "", "money");
+  training.add("the dog sat", "", "pets");
+  CHECK(tfidf_baseline{training}.predict(training.subset(std::array<std::size_t, 2>{1, 2})) == texts{"money", "pets"});
+  CHECK(majority_class(training.labels) == "pets");
+  CHECK(confusion{texts{"10", "9", "9"}, texts{"9", "9", "9"}}.counts(1, 0) == 1);
+  using groups = std::vector<std::uint32_t>;
+  CHECK(adjusted_rand_index(groups{0, 0, 1, 2}, groups{0, 0, 1, 1}) == doctest::Approx(4.0 / 7));
+  CHECK(adjusted_rand_index(groups{0, 0, 1}, groups{5, 5, 2}) == 1);
+}
+
+TEST_CASE("an embedding recovers points in a plane, with landmarks too") {
+  const blobs set{300, 2, 6, 1};
+  const matrix<float> distances = distances_among<float>(set.points);
+  const std::vector<std::size_t> all = detail::indexes(0, 300);
+  for (const auto& references : {all, detail::indexes(0, 100)}) {
+    const matrix<float> again =
+        distances_among<float>(embed(detail::submatrix(distances, all, references), references, 2));
+    for (std::size_t at = 0; at < again.values().size(); at += 37)
+      REQUIRE(std::abs(again.values()[at] - distances.values()[at]) < 0.1);
+  }
+}
+
+TEST_CASE("waves cluster by their period") {
+  serial exec;
+  const dataset items = waves(24, 5);
+  const matrix<double> points = embed_items(measurer_on(exec), items, {.dimensions = 6}).directions;
+  const clustering fit = hscm{{.clusters = 3}}.fit(exec, points.view());
+  CHECK(adjusted_rand_index(fit.labels, class_index{items.labels}.of_item) == 1);
+  CHECK(fit.labels[typical_items(points, fit)[2].value()] == 2);
+}
+
+TEST_CASE("neighbor joining") {
+  const std::array<double, 25> textbook{0, 5, 9, 9, 8, 5, 0, 10, 10, 9, 9, 10, 0, 8, 7, 9, 10, 8, 0, 3, 8, 9, 7, 3, 0};
+  const tree small = neighbor_joining(matrix<double>{matrix_view{textbook.data(), 5, 5}});
+  for (std::size_t leaf = 0; leaf < 5; ++leaf)
+    CHECK(small.nodes[leaf].length == doctest::Approx(std::array{2, 3, 4, 2, 1}[leaf]));
+  CHECK(neighbor_joining({2, 2, 1.0}).nodes[1].length == 0.5);
+  for (std::uint32_t seed = 0; seed < 8; ++seed) {
+    const matrix<double> distances = distances_among<double>(blobs{50, 1 + 2 * seed + 2, 4, seed, 1}.points);
+    CHECK(splits_of(neighbor_joining(distances), 50) == splits_of(plain_neighbor_joining(distances), 50));
+  }
+}
