@@ -29,6 +29,11 @@ if(HYPERLZ_CUDA)
   hyperlz_add_benchmark(lz_gpu)
 endif()
 
+if(TARGET hyperlz::mpi)
+  hyperlz_add_benchmark(lz_mpi)
+  target_link_libraries(bench_lz_mpi PRIVATE hyperlz::mpi)
+endif()
+
 find_path(DIVSUFSORT_INCLUDE_DIR divsufsort.h)
 find_library(DIVSUFSORT_LIBRARY divsufsort)
 if(DIVSUFSORT_INCLUDE_DIR AND DIVSUFSORT_LIBRARY)

@@ -79,7 +79,7 @@ class cluster_command {
     const std::size_t clusters = options_->k.value();
     if (clusters == 0 || clusters > items.size())
       throw input_error{"cannot make " + counted(clusters, "cluster") + " of " + counted(items.size(), "item")};
-    engine& worker = run_.start(describe(items), pair_seconds(items, items) * (items.has_series() ? 7 : 1));
+    engine& worker = run_.start(describe(items), pair_seconds(items, items) * (items.has_series() ? 4 : 1));
     const item_embedding placed = embed_items(run_.distances(), items,
                                               {2 * clusters, options_->distance.value_or(distance_name::lzd_symmetric),
                                                run_.views(true), options_->landmarks, options_->seed});

@@ -55,3 +55,16 @@ TEST_CASE("other policies and the paper's method run on the GPU") {
   CHECK(paper.fit(exec, set.points.view()).objective ==
         doctest::Approx(paper.fit(serial{}, set.points.view()).objective));
 }
+
+TEST_CASE("every kernel of the clustering, briefly") {
+  gpu::device_set exec{{0}};
+  for (const std::size_t dimensions : {2U, 17U}) {
+    const blobs set{600, dimensions, 3, 1};
+    const detail::weighted_points weighted{set.points, std::vector<double>(600, 1)};
+    detail::candidate trial{set.centres, {.tau = 8, .rounds = 2, .lloyd_steps = 3}};
+    detail::block_solver<gpu::device_set>{exec, weighted, lbfgs{}}.descend(std::array{&trial});
+    CHECK(trial.objective <= set.planted);
+    const clustering fit = hscm{{.clusters = 3, .effort = 0}, bfgs{}}.fit(exec, set.points.view());
+    CHECK(fit.objective == doctest::Approx(trial.objective).epsilon(1e-5));
+  }
+}

@@ -52,3 +52,14 @@ TEST_CASE("CUDA failures become exceptions and leave the set usable") {
   CHECK_THROWS_AS(exec.run(3, too_large), gpu::cuda_error);
   CHECK(pair_counts(exec, corpus{"banana"})(0, 0) == 5);
 }
+
+// Short enough for racecheck, which slows kernels a thousandfold.
+TEST_CASE("every kernel of the searchers, briefly") {
+  gpu::device_set exec{{0}};
+  generator make{31};
+  check_all_searchers(exec, make.near_periodic(6, 60, 3));
+  const symbols random = make.uniform(9000, 4);
+  check_long_items(exec, {random, make.repeat(random, 9000, 3, 4), symbols(5000, 0), fibonacci_word(5000)},
+                   suffix_array{});
+  check_long_items(exec, {symbols(16'500, 0), {0, 0, 1}}, scan{}, automaton{});
+}

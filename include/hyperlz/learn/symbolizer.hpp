@@ -236,10 +236,11 @@ struct symbolizer {
   }
 };
 
-/// Twelve views of a series: blocks of 1, 2 and 4 instants, as levels and as changes, in 4 and 10 bins.
+/// Nine views of a series: its levels in 10 bins, and blocks of 2 and 3 instants as levels and as changes in 4 and
+/// 10 bins. Finer views would cost most of the time and add no accuracy.
 inline std::vector<symbolizer_options> default_views() {
-  std::vector<symbolizer_options> views;
-  for (const std::size_t block : {1U, 2U, 4U}) {
+  std::vector<symbolizer_options> views{{.bins = 10}};
+  for (const std::size_t block : {2U, 3U}) {
     for (const bool differences : {false, true}) {
       for (const std::size_t bins : {4U, 10U})
         views.push_back({.bins = bins, .block = block, .differences = differences});

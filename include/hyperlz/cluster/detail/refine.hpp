@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <hyperlz/cluster/detail/landscape.hpp>
 #include <hyperlz/cluster/detail/ward_merge.hpp>
+#include <utility>
 #include <vector>
 
 // Repairs that move single points or centres.
@@ -71,7 +71,10 @@ inline bool fill_empty_clusters(landscape& land, matrix<double>& centres) {
   for (std::size_t point = 0; point < land.size() && !empty.empty(); ++point) {
     if (cost(point) > 0) costly.push_back(point);
   }
-  std::ranges::stable_sort(costly, std::greater{}, cost);
+  const auto ranked = static_cast<std::ptrdiff_t>(std::min(costly.size(), 64 * empty.size()));
+  std::ranges::partial_sort(costly, costly.begin() + ranked, {},
+                            [&](std::size_t point) { return std::pair{-cost(point), point}; });
+  costly.resize(static_cast<std::size_t>(ranked));
   // Points of equal cost are often the same point, and one centre is enough for that.
   costly.erase(std::unique(costly.begin(), costly.end(),
                            [&](std::size_t a, std::size_t b) {

@@ -94,6 +94,8 @@ struct simd_crew {
   static constexpr std::uint32_t width = host_tile_width;
   static constexpr std::uint32_t centres_at_once = 4;
 
+  HYPERLZ_INLINE static lanes fill(Real value) { return value; }
+
   HYPERLZ_INLINE static lanes load(const Real* from) {
     return lanes::from(
         [&](typename part::native& out, std::size_t i) { out = part::load(from + i * part::size).raw(); });

@@ -78,7 +78,7 @@ class tile_pass {
     lanes label = real{0};
     lanes next_label = real{0};
     visit_centres(tile, WithSecond ? infinity : 0, [&](std::uint32_t centre, const lanes& distance) {
-      const lanes number{static_cast<real>(centre)};
+      const lanes number = Crew::fill(static_cast<real>(centre));
       if (WithSecond) {
         next_label = if_less(distance, best, label, if_less(distance, next_best, number, next_label));
         next_best = lesser(next_best, greater(distance, best));
@@ -118,10 +118,10 @@ class tile_pass {
     lanes best = infinity;
     std::uint32_t seen = 0;
     visit_centres(tile, shape.reach() + shape.gamma, [&](std::uint32_t centre, const lanes& distance) {
-      const lanes squared = distance + lanes{shape.gamma * shape.gamma};
+      const lanes squared = distance + Crew::fill(shape.gamma * shape.gamma);
       best = lesser(best, squared);
       Crew::store(squared, thetas + seen * width);
-      Crew::store(lanes{static_cast<real>(centre)}, numbers + seen++ * width);
+      Crew::store(Crew::fill(static_cast<real>(centre)), numbers + seen++ * width);
     });
     const auto number_at = [&](std::uint32_t at) {
       return static_cast<std::uint32_t>(Crew::lane(Crew::load(numbers + at * width), 0));
@@ -232,12 +232,12 @@ class tile_pass {
       real at[Count];  // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
     };
     lanes totals[Count];  // NOLINT(*-avoid-c-arrays)
-    unrolled<Count>([&](std::size_t i) { totals[i] = lanes{real{0}}; });
+    unrolled<Count>([&](std::size_t i) { totals[i] = Crew::fill(0); });
     for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
       const lanes points = Crew::load(tile + dimension * width);
       const run& coordinates = *reinterpret_cast<const run*>(centres_.coordinates + dimension * stride_ + first);
       unrolled<Count>([&](std::size_t i) {
-        const lanes gap = points - lanes{coordinates.at[i]};
+        const lanes gap = points - Crew::fill(coordinates.at[i]);
         totals[i] = totals[i] + gap * gap;
       });
     }

@@ -16,6 +16,7 @@ struct warp_crew {
   static constexpr std::uint32_t width = gpu::warp_size;
   static constexpr std::uint32_t centres_at_once = 16;
 
+  __device__ static Real fill(Real value) { return value; }
   __device__ static Real load(const Real* from) { return from[gpu::warp_lane()]; }
   __device__ static void store(Real value, Real* to) { to[gpu::warp_lane()] = value; }
   __device__ static Real lane(Real value, std::uint32_t index) {

@@ -8,6 +8,7 @@
 #include <hyperlz/lz/detail/block_plan.hpp>
 #include <hyperlz/lz/detail/matrix_job.hpp>
 #include <new>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -100,6 +101,7 @@ class block_driver {
       return false;
     };
     finished_in_earlier_plans_ = finished_.size();
+    taken_.clear();
     try {
       const memory_model for_indexes = cut_segments();
       for (const tile& panel : plan_panels(rows_, columns_, is_square_, for_indexes)) run_panel(panel);
@@ -144,32 +146,41 @@ class block_driver {
                       (!is_square_ || orders_->is_done(place.mirrored())));
   }
 
+  /// Also counts the work of a block that an earlier run did.
+  bool is_wanted(std::size_t row, std::size_t column) {
+    const tile place{rows_.segment(row), columns_.segment(column)};
+    const auto earlier = std::span{finished_}.first(finished_in_earlier_plans_);
+    if (!taken_.emplace(row, column).second ||
+        std::ranges::any_of(earlier, [&](const tile& done) { return done.contains(place); }))
+      return false;
+    if (!is_done(place)) return true;
+    meter_.advance(work_of(rows_.in_segments({row, row + 1}), columns_.in_segments({column, column + 1}),
+                           is_square_ ? row != column : orders_->needs_mirror));
+    return false;
+  }
+
+  /// Indexes a panel's segments, and does every block among them that is still wanted.
   void run_panel(const tile& panel) {
     const bool on_diagonal = is_square_ && panel.rows == panel.columns;
+    std::vector<std::size_t> numbers;
+    std::vector<item_list> segments;
+    const auto add_segments = [&](const matrix_side& side, item_range run, item_list items) {
+      for (std::size_t number = run.begin; number < run.end; ++number) {
+        numbers.push_back(number);
+        segments.push_back(items.subspan(side.segment(number).begin, side.segment(number).size()));
+      }
+    };
+    add_segments(rows_, panel.rows, row_items_);
+    if (!on_diagonal) add_segments(columns_, panel.columns, column_items_);
     std::vector<std::pair<std::size_t, std::size_t>> wanted;
-    for (std::size_t row = panel.rows.begin; row < panel.rows.end; ++row) {
-      for (std::size_t column = on_diagonal ? row : panel.columns.begin; column < panel.columns.end; ++column) {
-        const tile place{rows_.segment(row), columns_.segment(column)};
-        const auto earlier = std::span{finished_}.first(finished_in_earlier_plans_);
-        if (std::ranges::any_of(earlier, [&](const tile& done) { return done.contains(place); })) continue;
-        if (!is_done(place)) {
-          wanted.emplace_back(row, column);
-          continue;
-        }
-        meter_.advance(work_of(rows_.in_segments({row, row + 1}), columns_.in_segments({column, column + 1}),
-                               is_square_ ? row != column : orders_->needs_mirror));
+    for (std::size_t down = 0; down < (is_square_ ? numbers.size() : panel.rows.size()); ++down) {
+      for (std::size_t across = is_square_ ? down : panel.rows.size(); across < numbers.size(); ++across) {
+        if (is_wanted(numbers[down], numbers[across])) wanted.emplace_back(down, across);
       }
     }
     if (wanted.empty()) return;
 
     current_ = rows_.in_segments(panel.rows) + (on_diagonal ? item_totals{} : columns_.in_segments(panel.columns));
-    std::vector<item_list> segments;
-    const auto add_segments = [&](const matrix_side& side, item_range run, item_list items) {
-      for (std::size_t number = run.begin; number < run.end; ++number)
-        segments.push_back(items.subspan(side.segment(number).begin, side.segment(number).size()));
-    };
-    add_segments(rows_, panel.rows, row_items_);
-    if (!on_diagonal) add_segments(columns_, panel.columns, column_items_);
     const matrix_job job{host_of(*exec_), segments};
     const auto index = search_->index(*exec_, job.items());
     const auto& complexities = index.complexities();
@@ -178,11 +189,15 @@ class block_driver {
           job.items(), whole,
           [&](const tile& pairs, matrix_view<count_t> out, std::size_t lane) { index.count(pairs, out, lane); }, sink);
     };
-    for (const auto& [row, column] : wanted) {
-      const tile place{rows_.segment(row), columns_.segment(column)};
-      const tile in_job{job.segment(row - panel.rows.begin),
-                        job.segment(column - panel.columns.begin + (on_diagonal ? 0 : panel.rows.size()))};
-      orders_->write({place, in_job, is_square_, job.places(), complexities, count, executor_ref{host_of(*exec_)}});
+    for (const auto& [down, across] : wanted) {
+      const tile place{rows_.segment(numbers[down]), columns_.segment(numbers[across])};
+      orders_->write({place,
+                      {job.segment(down), job.segment(across)},
+                      is_square_,
+                      job.places(),
+                      complexities,
+                      count,
+                      executor_ref{host_of(*exec_)}});
       finished_.push_back(place);
     }
   }
@@ -202,6 +217,7 @@ class block_driver {
   item_totals smallest_job_;
   item_totals current_;
   std::size_t buffer_bytes_ = 0;
+  std::set<std::pair<std::size_t, std::size_t>> taken_;  ///< The segments of blocks in this plan
   std::vector<tile> finished_;
   std::size_t finished_in_earlier_plans_ = 0;
 };

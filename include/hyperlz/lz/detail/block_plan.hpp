@@ -48,7 +48,7 @@ struct memory_model {
   [[nodiscard]] std::size_t device_needs(const item_totals& set) const {
     if (!on_device) return 0;
     return set.symbols * (15 + symbol_bytes) + set.items * 256 +
-           41 * std::max(set.longest, std::min<std::size_t>(set.symbols / 8, 1U << 22)) +
+           41 * std::max(set.longest, std::min<std::size_t>(set.symbols / 8, 1U << 21)) +
            std::min<std::size_t>(set.items * set.items * 4, 32U << 20);
   }
 
@@ -133,7 +133,7 @@ class matrix_side {
 };
 
 /// Runs of row and column segments whose indexes fit in memory together. For a square matrix they cover the
-/// diagonal and what is above it.
+/// diagonal and what is above it. Those off the diagonal come first, since their indexes serve much of it too.
 inline std::vector<tile> plan_panels(const matrix_side& rows, const matrix_side& columns, bool is_square,
                                      const memory_model& memory) {
   std::vector<tile> panels;
@@ -152,7 +152,7 @@ inline std::vector<tile> plan_panels(const matrix_side& rows, const matrix_side&
     const item_range first{run.begin, (splits_rows ? rows : columns).middle_segment(run)};
     const item_range second{first.end, run.end};
     if (on_diagonal) {
-      parts.insert(parts.end(), {{second, second}, {first, second}, {first, first}});
+      parts.insert(parts.end(), {{second, second}, {first, first}, {first, second}});
     } else if (splits_rows) {
       parts.insert(parts.end(), {{second, part.columns}, {first, part.columns}});
     } else {

@@ -85,7 +85,7 @@ class tile_dealer {
       return;
     }
     // Each rank takes its turn at the tiles of a round, which evens out the work, and then all see all counts.
-    const std::size_t per_round = lanes_ * (device_executor<Executor> ? 2 : 64);
+    const std::size_t per_round = lanes_ * (device_executor<Executor> ? 2 : 32);
     for (std::size_t first = 0; first < tiles.size(); first += per_round) {
       std::vector<const planned_tile*> round;
       std::vector<std::size_t> offsets{0};
