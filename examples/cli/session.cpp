@@ -20,8 +20,8 @@ std::size_t total_length(const dataset& items) {
 
 }  // namespace
 
-session::session(const settings& given, const paths& other_outputs)
-    : options{given}, pool{given.threads}, outputs_{other_outputs} {
+session::session(const settings& given, paths other_outputs)
+    : options{given}, pool{given.threads}, outputs_{std::move(other_outputs)} {
   outputs_.insert(outputs_.end(), {options.output, options.plot});
   std::erase_if(outputs_, [](const auto& path) { return path.empty() || io::is_stream(path); });
   if (!options.plot.empty() && detail::lower_case(options.plot.extension().string()) != ".svg")

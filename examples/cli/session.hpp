@@ -20,7 +20,7 @@ namespace hyperlz::cli {
 class session {
  public:
   /// Checks at once that the outputs can be written, so that a long job does not fail at its end.
-  explicit session(const settings& given, const paths& other_outputs = {});
+  explicit session(const settings& given, paths other_outputs = {});
 
   /// The files of some inputs. None may be an output.
   [[nodiscard]] std::vector<io::source> list(const paths& inputs) const;

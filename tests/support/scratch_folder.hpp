@@ -27,7 +27,6 @@ class scratch_folder {
   [[nodiscard]] const std::filesystem::path& path() const { return root_; }
   std::filesystem::path operator/(const std::string& name) const { return root_ / name; }
 
-  // NOLINTNEXTLINE(modernize-use-nodiscard)
   std::filesystem::path write(const std::string& name, const std::string& bytes) const {
     std::filesystem::create_directories((root_ / name).parent_path());
     std::ofstream{root_ / name, std::ios::binary} << bytes;
@@ -35,7 +34,6 @@ class scratch_folder {
   }
 
   /// Each call adds a gzip member.
-  // NOLINTNEXTLINE(modernize-use-nodiscard)
   std::filesystem::path append_gzip(const std::string& name, const std::string& bytes) const {
     gzFile file = gzopen((root_ / name).c_str(), "ab");
     gzwrite(file, bytes.data(), static_cast<unsigned>(bytes.size()));

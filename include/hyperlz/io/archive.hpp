@@ -141,7 +141,7 @@ void load_archive(const std::filesystem::path& path, const archive_kind& kind, V
   std::string bytes(12, '\0');
   if (file.read(bytes) != bytes.size() || !bytes.starts_with(kind.magic))
     throw input_error{name + "this is not a hyperlz " + std::string{kind.noun}};
-  for (std::string block(1U << 20, '\0'); const std::size_t got = file.read(block);) bytes.append(block, 0, got);
+  for (std::string block(1U << 16, '\0'); !block.empty(); bytes += block) block.resize(file.read(block));
   const std::uint32_t expected = checksum(std::string_view{bytes}.substr(0, bytes.size() - 4));
   const bool is_whole = std::memcmp(&expected, &bytes[bytes.size() - 4], 4) == 0;
 

@@ -97,7 +97,7 @@ dataset read_dataset(Executor&& exec, std::span<const source> files, const read_
     const std::string fallback =
         files[file].label.empty() && files_are_classes ? detail::bare_stem(files[file].path) : files[file].label;
     for (std::size_t item = 0; item < part.size(); ++item) {
-      std::string label = part.labels[item].empty() ? fallback : std::move(part.labels[item]);
+      std::string label = part.labels[item].empty() ? fallback : part.labels[item];
       part.has_series() ? items.add(std::move(part.signals[item]), std::move(part.names[item]), std::move(label))
                         : items.add(std::move(part.sequences[item]), std::move(part.names[item]), std::move(label));
     }

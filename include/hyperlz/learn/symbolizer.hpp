@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <hyperlz/core/dataset.hpp>
 #include <hyperlz/core/error.hpp>
+#include <numbers>
 #include <numeric>
 #include <span>
 #include <string>
@@ -65,7 +66,7 @@ inline double quantile_of_sorted(std::span<const double> sorted, double share) {
 inline double normal_quantile(double share) {
   double value = 0;
   for (int step = 0; step < 50; ++step)
-    value -= (std::erfc(-value / std::sqrt(2.0)) / 2 - share) * 2.5066282746310002 * std::exp(value * value / 2);
+    value -= (std::erfc(-value / std::numbers::sqrt2) / 2 - share) * 2.5066282746310002 * std::exp(value * value / 2);
   return value;
 }
 

@@ -19,8 +19,8 @@ namespace hyperlz::detail {
 struct gather_rows {
   using index_type = std::size_t;
   device_points source;
-  const std::size_t* rows;
-  double* out;
+  const std::size_t* rows = nullptr;
+  double* out = nullptr;
 
   __device__ void operator()(std::size_t index) const {
     out[index] =
@@ -29,7 +29,7 @@ struct gather_rows {
 };
 
 template <std::floating_point Real>
-struct device_pass {
+struct device_pass {  // NOLINT(*-member-init): always given in full
   device_points source;
   point_runs runs;
   centre_table<Real> centres;

@@ -134,7 +134,7 @@ class fit_run {
                                // Single precision cannot resolve clusters of less than a thousandth of the spread.
                                .floor = units_.is_single ? 1e-6 * mass : 0};
       const std::vector<solution> pool = search{shop, *optimizer_, setup, monitor_}.run(starting_centres(*shop.land));
-      if (units_.is_single && !(pool.front().objective() > setup.floor && std::isfinite(pool.front().objective())))
+      if (units_.is_single && (pool.front().objective() <= setup.floor || !std::isfinite(pool.front().objective())))
         continue;
       matrix<double> centres =
           shop.sample && !monitor_.interrupted() ? best_on_sample(*shop.sample, pool) : pool.front().centres();

@@ -168,7 +168,7 @@ class search {
   [[nodiscard]] move propose(std::uint64_t number, const landscape& land) const {
     random_stream random{setup_.seed, number + 1};
     // Moves are large for as long as that sets records, which mends a poor start soonest.
-    const double failures = static_cast<double>(number - records_) / (shop_->batches ? tuning::generation / 4 : 1);
+    const double failures = static_cast<double>(number - records_) / (shop_->batches ? tuning::generation / 4.0 : 1);
     const double large = static_cast<double>(setup_.clusters) * std::pow(0.6, failures) / 2;
     const std::size_t chosen = large > 3 ? 0 : random.below(pool_.size());
     const solution& parent = pool_[chosen];

@@ -31,9 +31,9 @@ struct item_totals {
 
 /// Upper bounds on what the built-in searchers need for items that are indexed together.
 struct memory_model {
-  std::size_t symbol_bytes;
-  std::size_t lanes;
-  bool on_device;
+  std::size_t symbol_bytes = 1;
+  std::size_t lanes = 1;
+  bool on_device = false;
   std::size_t host_budget = unlimited;
   std::size_t device_budget = unlimited;
 

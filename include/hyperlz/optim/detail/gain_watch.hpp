@@ -7,8 +7,8 @@ namespace hyperlz::detail {
 
 /// Applies `stop_rule::tolerance`.
 struct gain_watch {
-  double tolerance;
-  double value;
+  double tolerance = 0;
+  double value = 0;
   int small_gains = 0;
 
   HYPERLZ_HOST_DEVICE bool has_converged(double new_value) {
