@@ -4,7 +4,6 @@
 #include <hyperlz/exec/mpi_ranks.hpp>
 #include <hyperlz/hyperlz.hpp>
 #include <iostream>
-#include <thread>
 
 #include "harness.hpp"
 
@@ -13,12 +12,10 @@ namespace {
 using namespace hyperlz;
 using namespace hyperlz::bench;
 
-/// A rank that waits inside MPI would spin on a core.
 void sleep_until_all_arrive() {
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Ibarrier(MPI_COMM_WORLD, &request);
-  for (int arrived = 0; arrived == 0; MPI_Test(&request, &arrived, MPI_STATUS_IGNORE))
-    std::this_thread::sleep_for(std::chrono::milliseconds{2});
+  mpi::wait_for(request);
 }
 
 void compare(benchmark::State& state, input& set) {
@@ -47,7 +44,7 @@ void compare(benchmark::State& state, input& set) {
 int main(int argc, char** argv) {
   const mpi::environment mpi;
   for (const auto& set : arguments{argc, argv}.sequence_sets())
-    add("ranks/" + set->name(), [set](auto& state) { compare(state, *set); })->Iterations(3);
+    add("ranks/" + set->name(), [set](auto& state) { compare(state, *set); })->Iterations(5);
   if (mpi::team_over().rank() != 0) std::cout.setstate(std::ios::failbit);
   return run_benchmarks();
 }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/exec/distributed.hpp>
@@ -14,6 +15,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -33,6 +35,14 @@ class environment {
   ~environment() { ::MPI_Finalize(); }
 };
 
+/// `MPI_Wait` spins, which takes a core from the lanes. This sleeps once the wait proves long.
+inline void wait_for(MPI_Request& request) {
+  const auto patience = std::chrono::steady_clock::now() + std::chrono::milliseconds{2};
+  for (int done = 0; ::MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;) {
+    if (std::chrono::steady_clock::now() > patience) std::this_thread::sleep_for(std::chrono::microseconds{500});
+  }
+}
+
 /// A team over a communicator. A failure of MPI itself goes to the communicator's error handler.
 class link final : public team_link {
  public:
@@ -44,7 +54,9 @@ class link final : public team_link {
 
   std::optional<std::string> first_failure(const std::optional<std::string>& mine) override {
     int first = static_cast<int>(mine ? rank : size);
-    ::MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, communicator_);
+    MPI_Request request = MPI_REQUEST_NULL;
+    ::MPI_Iallreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, communicator_, &request);
+    wait_for(request);
     if (static_cast<std::size_t>(first) == size) return std::nullopt;
     std::array<char, 1024> message{};
     mine.value_or("").copy(message.data(), message.size() - 1);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/matrix.hpp>
 #include <hyperlz/core/progress.hpp>
@@ -12,6 +13,7 @@
 #include <hyperlz/lz/searcher.hpp>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace hyperlz::detail {
@@ -72,42 +74,68 @@ class tile_dealer {
   void deal(const packed_corpus& items, const tile& whole, const counter& count, const tile_sink& sink) {
     const std::vector<planned_tile> tiles =
         plan_tiles(items, whole, lanes_, device_executor<Executor> ? device_tile_limits : host_tile_limits);
-    const auto finish = [&](const planned_tile& planned, const count_t* counts) {
-      sink(planned.pairs, view_of(planned, counts));
-      meter_->advance(planned.work);
-    };
-    if (peers_.size() == 1) {
-      exec_->run(tiles.size(), [&](std::size_t task, std::size_t lane) {
-        count_t* counts = lane_memory(lane, tiles[task].pairs.pairs());
-        count(tiles[task].pairs, view_of(tiles[task], counts), lane);
-        finish(tiles[task], counts);
-      });
-      return;
-    }
-    // Each rank takes its turn at the tiles of a round, which evens out the work, and then all see all counts.
-    const std::size_t per_round = lanes_ * (device_executor<Executor> ? 2 : 32);
-    for (std::size_t first = 0; first < tiles.size(); first += per_round) {
-      std::vector<const planned_tile*> round;
-      std::vector<std::size_t> offsets{0};
-      std::vector<std::size_t> starts{0};
-      for (std::size_t rank = 0; rank < peers_.size(); ++rank) {
-        for (std::size_t at = first + rank; at < std::min(tiles.size(), first + per_round); at += peers_.size()) {
-          offsets.push_back(offsets.back() + round.emplace_back(&tiles[at])->pairs.pairs());
-        }
-        starts.push_back(round.size());
-      }
-      shared_.resize(offsets.back());
-      exec_->run(starts[peers_.rank() + 1] - starts[peers_.rank()], [&](std::size_t task, std::size_t lane) {
-        const std::size_t at = starts[peers_.rank()] + task;
-        count(round[at]->pairs, view_of(*round[at], &shared_[offsets[at]]), lane);
-      });
-      peers_.exchange(shared_.data(), [&](std::size_t rank) { return offsets[starts[rank]]; });
-      host_of(*exec_).run(round.size(),
-                          [&](std::size_t at, std::size_t /*lane*/) { finish(*round[at], &shared_[offsets[at]]); });
-    }
+    if (peers_.size() > 1) return deal_to_ranks(tiles, count, sink);
+    exec_->run(tiles.size(), [&](std::size_t task, std::size_t lane) {
+      count_t* counts = lane_memory(lane, tiles[task].pairs.pairs());
+      count(tiles[task].pairs, view_of(tiles[task], counts), lane);
+      finish(tiles[task], counts, sink);
+    });
   }
 
  private:
+  /// Tiles that the ranks take in turn, which evens out the work, listed rank by rank with room for their counts.
+  struct tile_round {
+    std::vector<const planned_tile*> tiles;
+    std::vector<std::size_t> offsets;  ///< Of each tile in `counts`
+    std::vector<std::size_t> starts;   ///< Of each rank in `tiles`
+    buffer<count_t> counts;
+
+    void assign(std::span<const planned_tile> part, std::size_t ranks) {
+      tiles.clear();
+      offsets = starts = {0};
+      for (std::size_t rank = 0; rank < ranks; ++rank) {
+        for (std::size_t at = rank; at < part.size(); at += ranks)
+          offsets.push_back(offsets.back() + tiles.emplace_back(&part[at])->pairs.pairs());
+        starts.push_back(tiles.size());
+      }
+      counts.resize(offsets.back());
+    }
+
+    count_t* counts_of(std::size_t at) { return &counts[offsets[at]]; }
+  };
+
+  /// The lanes count one round while the calling thread, which alone may reach the team, exchanges the one before.
+  void deal_to_ranks(std::span<const planned_tile> tiles, const counter& count, const tile_sink& sink) {
+    const std::size_t per_round = lanes_ * (device_executor<Executor> ? 2 : 32);
+    const auto count_my_share = [&] {
+      const std::size_t first = counting_.starts[peers_.rank()];
+      exec_->run(counting_.starts[peers_.rank() + 1] - first, [&](std::size_t task, std::size_t lane) {
+        const planned_tile& planned = *counting_.tiles[first + task];
+        count(planned.pairs, view_of(planned, counting_.counts_of(first + task)), lane);
+      });
+    };
+    counted_.tiles.clear();
+    while (!tiles.empty() || !counted_.tiles.empty()) {
+      counting_.assign(tiles.first(std::min(per_round, tiles.size())), peers_.size());
+      tiles = tiles.subspan(counting_.tiles.size());
+      std::future<void> my_share = std::async(std::launch::async, count_my_share);
+      if (!counted_.tiles.empty()) {
+        peers_.exchange(counted_.counts.data(),
+                        [&](std::size_t rank) { return counted_.offsets[counted_.starts[rank]]; });
+      }
+      my_share.get();
+      host_of(*exec_).run(counted_.tiles.size(), [&](std::size_t at, std::size_t /*lane*/) {
+        finish(*counted_.tiles[at], counted_.counts_of(at), sink);
+      });
+      std::swap(counting_, counted_);
+    }
+  }
+
+  void finish(const planned_tile& planned, const count_t* counts, const tile_sink& sink) {
+    sink(planned.pairs, view_of(planned, counts));
+    meter_->advance(planned.work);
+  }
+
   template <class Count>
   static matrix_view<Count> view_of(const planned_tile& planned, Count* counts) {
     return {counts, planned.pairs.rows.size(), planned.pairs.columns.size()};
@@ -127,7 +155,8 @@ class tile_dealer {
   team peers_;
   std::size_t lanes_;
   std::vector<buffer<count_t>> buffers_;
-  buffer<count_t> shared_;
+  tile_round counting_;
+  tile_round counted_;
 };
 
 }  // namespace hyperlz::detail
