@@ -84,6 +84,13 @@ TEST_CASE_FIXTURE(reader, "a bad or ambiguous table names the line and the cause
   CHECK(points("a.csv", "x\n1,5\n2,25\n", {.separator = ';'}) == numbers{1.5, 2.25});
 }
 
+TEST_CASE_FIXTURE(reader, "a row that starts with # is not lost as a comment") {
+  CHECK(refusal("a.csv", "1,2\n#DIV/0!,4\n5,6\n") == "a.csv:2: '#DIV/0!' in column 1 is not a finite number");
+  CHECK(refusal("a.csv", "1 2\n#NAME? 4\n5 6\n") == "a.csv:2: '#NAME?' in column 1 is not a finite number");
+  CHECK(points("a.csv", "tag,x\nplain,1\n#red,2\n", {.label = "tag"}) == numbers{1, 2});
+  CHECK(points("a.csv", "#x,y\n1,2\n#7,8\n# run 2, again\n####\n3,4\n") == numbers{1, 2, 3, 4});
+}
+
 TEST_CASE_FIXTURE(reader, "times do not become channels, and a class's rows are cut into windows") {
   std::string text;
   for (int row = 0; row < 12; ++row) {

@@ -108,6 +108,14 @@ TEST_CASE("labelled lines, and one file a class") {
         }).ends_with("b.TXT:1: there is no tab between a label and a text"));
 }
 
+TEST_CASE("a title above labelled lines is not an item") {
+  const scratch_folder folder;
+  const dataset items =
+      read(folder.write("a.txt", "Report\t\r\n\t\r\nx\tone\r\ny\t\r\n"), io::item_format::labeled_lines);
+  CHECK(items.labels == texts{"x", "y"});
+  CHECK(items.sequences == texts{"one", ""});
+}
+
 TEST_CASE("lines") {
   const scratch_folder folder;
   const dataset items = read(folder.write("a.txt", "one\r\n\r\n  \n two\rthree"), io::item_format::lines);

@@ -29,6 +29,11 @@ inline dataset read_lines(const io::source& file, bool has_labels, bool label_is
     const std::size_t tab = has_labels ? line->find('\t') : std::string_view::npos;
     if (has_labels && tab == std::string_view::npos && !label_is_optional)
       lines.fail("there is no tab between a label and a text");
+    if (items.size() == 0 && trimmed(line->substr(tab + 1)).empty()) {
+      items.notes.push_back(file.name + ":" + std::to_string(lines.number()) +
+                            ": taken for a title, since it has no text");
+      continue;
+    }
     items.add(std::string{line->substr(tab + 1)}, file.name + ":" + std::to_string(lines.number()),
               tab == std::string_view::npos ? "" : std::string{trimmed(line->substr(0, tab))});
   }

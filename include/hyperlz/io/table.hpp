@@ -99,8 +99,7 @@ class table {
   static std::optional<std::string_view> next_row(line_reader& lines) {
     while (const auto line = lines.next()) {
       if (line->find('\0') != std::string_view::npos) lines.fail("a NUL byte; this is not a table in UTF-8");
-      const bool is_comment = line->starts_with('#') && line->find_first_of(",;\t") != 1 && !line->starts_with("#N/A");
-      if (!is_comment && line->find_first_not_of(" \t,;|\"\x1a") != std::string_view::npos) return line;
+      if (!detail::is_comment(*line) && line->find_first_not_of(" \t,;|\"\x1a") != std::string_view::npos) return line;
     }
     return std::nullopt;
   }

@@ -43,6 +43,16 @@ inline bool is_missing(std::string_view text) {
   return text.size() <= 4 && std::ranges::find(marks, lower_case(text)) != marks.end();
 }
 
+/// A row may start with `#` too: a column named `#`, a spreadsheet's error, or a label such as `#red` before numbers.
+inline bool is_comment(std::string_view line) {
+  if (!line.starts_with('#')) return false;
+  const std::string_view word = line.substr(0, line.find_first_of(",;\t| "));
+  if (word == "#N/A" || word.ends_with('!') || word.ends_with('?')) return false;
+  const std::string_view rest = line.substr(word.size());
+  if (rest.empty() || rest.front() == ' ') return true;
+  return word != "#" && (is_number(word.substr(1)) || rest.find_first_of("0123456789") == std::string_view::npos);
+}
+
 /// For messages.
 inline std::string in_quotes(std::string_view text) {
   constexpr std::size_t most = 40;
