@@ -26,6 +26,11 @@ double seconds_of(const Work& work) {
   return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 }
 
+inline double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
 /// Registers a benchmark of wall-clock time.
 inline benchmark::internal::Benchmark* add(const std::string& name, std::function<void(benchmark::State&)> body) {
   return benchmark::RegisterBenchmark(name.c_str(), std::move(body))->UseRealTime()->Unit(benchmark::kMillisecond);

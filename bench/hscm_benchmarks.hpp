@@ -10,10 +10,10 @@
 
 #include "harness.hpp"
 
-#ifdef HYPERLZ_BENCH_LIBLBFGS
+#ifdef HYPERLZ_HAS_LIBLBFGS
 #include <hyperlz/optim/liblbfgs.hpp>
 #endif
-#ifdef HYPERLZ_BENCH_GSL
+#ifdef HYPERLZ_HAS_GSL
 #include <hyperlz/optim/gsl_bfgs.hpp>
 #endif
 
@@ -70,11 +70,9 @@ void time_fits(benchmark::State& state, Executor& exec, const cluster_problem& p
         }
       },
       problem.set.points);
-  for (auto* values : {&objectives, &times}) std::ranges::sort(*values);
-  state.counters["objective"] = objectives[objectives.size() / 2];
-  state.counters["ms"] = times[times.size() / 2];
-  if (problem.target > 0)
-    state.counters["percent_above_target"] = 100 * (objectives[objectives.size() / 2] / problem.target - 1);
+  state.counters["objective"] = median(objectives);
+  state.counters["ms"] = median(times);
+  if (problem.target > 0) state.counters["percent_above_target"] = 100 * (median(objectives) / problem.target - 1);
 }
 
 template <executor Executor>
@@ -98,10 +96,10 @@ void add_hscm_benchmarks(const std::string& where, Executor& exec, const std::sh
   constexpr hscm_options paper{.method = hscm_method::paper};
   add_fits("paper/lbfgs", paper, standard);
   add_fits("paper/bfgs", paper, bfgs{});
-#ifdef HYPERLZ_BENCH_LIBLBFGS
+#ifdef HYPERLZ_HAS_LIBLBFGS
   add_fits("paper/liblbfgs", paper, liblbfgs{});
 #endif
-#ifdef HYPERLZ_BENCH_GSL
+#ifdef HYPERLZ_HAS_GSL
   add_fits("paper/gsl", paper, gsl_bfgs{});
 #endif
 }

@@ -43,7 +43,7 @@ classifier_options classifier_for(const session& run) {
               : name == classifier_name::knn ? classifier_kind::knn
                                              : classifier_kind::knn_rows,
       .distance = options.distance.value_or(options.paper_preset ? distance_name::lzd : distance_name::lzd_symmetric),
-      .views = run.views(true),
+      .views = run.views(classifier_views()),
       .neighbors = options.k.value_or(1),
       .weight = options.weight,
       .landmarks = options.landmarks,
@@ -52,7 +52,7 @@ classifier_options classifier_for(const session& run) {
 
 /// The sums that identify the paper's matrix.
 std::string paper_sums(session& run, engine& worker, const dataset& items) {
-  const encoded_items encoded{run.host, items, fit_symbolizers(run.host, items, run.views(false))};
+  const encoded_items encoded{run.host, items, fit_symbolizers(run.host, items, run.views())};
   const sequence_list list = encoded.view(0, detail::indexes(0, items.size()));
   const std::vector<count_t> own = worker.complexities(list, {});
   std::uint64_t joint = 0;

@@ -82,7 +82,7 @@ class cluster_command {
     engine& worker = run_.start(describe(items), pair_seconds(items, items) * (items.has_series() ? 4 : 1));
     const item_embedding placed = embed_items(run_.distances(), items,
                                               {2 * clusters, options_->distance.value_or(distance_name::lzd_symmetric),
-                                               run_.views(true), options_->landmarks, options_->seed});
+                                               run_.views(default_views()), options_->landmarks, options_->seed});
     fit(worker, placed.directions.view());
 
     std::string typical;

@@ -99,7 +99,8 @@ void add_symbol_options(CLI::App& command, settings& options) {
                                                         "(default: quantile)"));
   group(add_count(command, "--bins", symbols.bins, "(default: 10)"));
   group(add_count(command, "--block", symbols.block, "Take means of this many instants first"));
-  group(command.add_flag("--differences", symbols.differences, "Take changes instead of levels"));
+  group(command.add_flag_callback(
+      "--differences", [&symbols] { symbols.differences = 1; }, "Take changes instead of levels"));
   group(add_count(command, "--order", symbols.order, "Values in an ordinal pattern (default: 3)"));
   group(add_count(command, "--delay", symbols.delay, "Instants between them (default: 1)"));
   const auto use_preset = [&options](const std::string& /*name*/) {

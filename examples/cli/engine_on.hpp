@@ -23,6 +23,9 @@ struct named_searcher {
     [[nodiscard]] std::span<const count_t> complexities() const {
       return std::visit([](const auto& chosen) { return chosen.complexities(); }, index);
     }
+    [[nodiscard]] tile joint_part(const tile& whole) const {
+      return std::visit([&](const auto& chosen) { return detail::joint_part_of(chosen, whole); }, index);
+    }
     void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
       std::visit([&](const auto& chosen) { chosen.count(pairs, out, lane); }, index);
     }

@@ -63,18 +63,18 @@ void write_matrix(session& run, pair_job& job, const table_file& out, const std:
   const settings& options = run.options;
   const table_names names{job.rows().names, job.columns().names, job.rows().labels};
   const auto plot = [&](matrix_view<const Value> values) {
-    if (!options.plot.empty() && options.is_root()) run.save(options.plot, heat_map_of(job, values, title));
+    if (!options.plot.empty()) run.save(options.plot, heat_map_of(job, values, title));
   };
   const bool can_stream = options.peers.any(options.is_root() && !io::is_stream(out.path));
-  if (!job.is_worth_saving() && (job.fits_in_memory(sizeof(Value)) || !can_stream)) {
+  const bool is_held = !job.is_worth_saving() && (job.fits_in_memory(sizeof(Value)) || !can_stream);
+  if (is_held) job.require_memory(sizeof(Value));
+  if (!options.is_root()) return job.measure(block_sink<Value>{}, 0);
+  if (is_held) {
     const matrix<Value> result = job.whole_matrix<Value>();
     save_matrix(run, out, result.view(), names);
     plot(result.view());
     return;
   }
-  if (!options.is_root())
-    return job.measure(block_sink<Value>{.take = [](const tile&, matrix_view<const Value>) {}, .in_short_steps = true},
-                       0);
 
   io::partial_matrix<Value> partial{out.path, job.fingerprint(io::npy_preamble<Value>("")), names.rows.size(),
                                     names.columns.size()};
@@ -156,13 +156,14 @@ void run_neighbors(const settings& options) {
   const std::size_t count = options.k.value();
   neighbor_table table{job.rows().size(), job.columns().size(), count, job.is_square()};
   const bool saves = job.is_worth_saving();
+  if (!options.is_root()) return job.measure(block_sink<double>{}, 0);
   std::optional<partial_neighbors> partial;
-  if (saves && options.is_root())
+  if (saves)
     job.announce(partial.emplace(out.path, job.fingerprint("neighbors " + std::to_string(count)), table).progress());
   job.measure(
       block_sink<double>{.take =
                              [&](const tile& block, matrix_view<const double> values) {
-                               if (options.is_root()) table.take(run.pool, block, values);
+                               table.take(run.pool, block, values);
                                if (partial) partial->save(block);
                              },
                          .is_done = [&](const tile& block) { return partial && partial->progress().has(block); },
@@ -186,6 +187,8 @@ void run_neighbors(const settings& options) {
 void run_tree(const settings& options) {
   session run{options};
   pair_job job{run, options.distance.value_or(distance_name::lzd_symmetric)};
+  job.require_memory(sizeof(double));
+  if (!options.is_root()) return job.measure(block_sink<double>{}, 0);
   const tree branches = neighbor_joining(job.whole_matrix<double>());
   run.save(options.output, io::to_newick(branches, job.rows().names));
   if (!options.plot.empty())

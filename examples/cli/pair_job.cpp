@@ -15,8 +15,7 @@ pair_job::pair_job(session& run, distance_name formula)
     io::conform(rows_, columns_, options.inputs.front().string());
   }
   // Symbols are fitted on the items that the rows are held against, as a classifier would fit them.
-  const std::vector<symbolizer> symbolizers =
-      fit_symbolizers(run.host, has_others ? columns_ : rows_, run.views(false));
+  const std::vector<symbolizer> symbolizers = fit_symbolizers(run.host, has_others ? columns_ : rows_, run.views());
   const std::string what = describe(rows_) + (has_others ? ", against " + describe(columns_) : "");
   if (options.landmarks != 0)
     columns_ =
@@ -68,9 +67,9 @@ double pair_job::matrix_bytes(std::size_t value_bytes) const {
 
 bool pair_job::fits_in_memory(std::size_t value_bytes) const {
   const settings& options = run_->options;
-  const double wanted =
-      1.5 * matrix_bytes(value_bytes) * static_cast<double>(options.memory != 0 ? 1 : options.local_ranks);
-  return !options.peers.any(wanted > static_cast<double>(memory_budget(options.memory, wanted)));
+  const double wanted = 1.5 * matrix_bytes(value_bytes);
+  const double budget = static_cast<double>(memory_budget(options.memory, wanted));
+  return !options.peers.any(options.is_root() && wanted > budget);
 }
 
 void pair_job::require_memory(std::size_t value_bytes) const {

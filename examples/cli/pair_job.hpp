@@ -39,20 +39,19 @@ class pair_job {
                      run_->run_options_with(bar, held));
   }
 
-  /// Refuses a matrix that does not fit in memory.
   template <matrix_value Value>
   matrix<Value> whole_matrix() {
-    require_memory(sizeof(Value));
     auto result = matrix<Value>::for_overwrite(rows().size(), columns().size());
     measure(block_sink<Value>{.storage = result.view()}, result.values().size_bytes());
     return result;
   }
 
+  /// Whether the root has room for the matrix. All ranks ask together.
   [[nodiscard]] bool fits_in_memory(std::size_t value_bytes) const;
+  void require_memory(std::size_t value_bytes) const;
 
  private:
   [[nodiscard]] double matrix_bytes(std::size_t value_bytes) const;
-  void require_memory(std::size_t value_bytes) const;
 
   session* run_;
   distance_name formula_;

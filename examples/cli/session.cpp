@@ -76,8 +76,8 @@ dataset session::load_inputs(const io::read_options& reading) {
   return items;
 }
 
-std::vector<symbolizer_options> session::views(bool several) const {
-  return several && !options.names_symbols ? default_views() : std::vector{options.symbols};
+std::vector<symbolizer_options> session::views(const std::vector<symbolizer_options>& usual) const {
+  return !usual.empty() && !options.names_symbols ? usual : std::vector{options.symbols};
 }
 
 engine& session::start(const std::string& what, double core_seconds) {
@@ -95,7 +95,7 @@ run_options session::run_options_with(progress_bar& bar, std::size_t held) const
   if (options.memory != 0) return {bar.callback(), options.memory - input_bytes_ - held};
   const bool asks = options.local_ranks > 1 || held > (1U << 26);
   return {bar.callback(),
-          asks ? std::max<std::size_t>(1, detail::left_of(memory_budget(0, HUGE_VAL) / options.local_ranks, held)) : 0};
+          asks ? std::max<std::size_t>(1, detail::left_of(memory_budget(0, HUGE_VAL), held) / options.local_ranks) : 0};
 }
 
 measurer session::distances() {

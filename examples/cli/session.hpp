@@ -31,8 +31,8 @@ class session {
   /// Reads the main inputs, and gives them the labels of `--labels`.
   dataset load_inputs(const io::read_options& reading);
 
-  /// The single view of a series that the options name, or else all the default ones if `several` will do.
-  [[nodiscard]] std::vector<symbolizer_options> views(bool several) const;
+  /// The single view of a series that the options name, or else the `usual` ones if there are any.
+  [[nodiscard]] std::vector<symbolizer_options> views(const std::vector<symbolizer_options>& usual = {}) const;
 
   /// Picks the engine, and says what was read and where it will run.
   engine& start(const std::string& what, double core_seconds);

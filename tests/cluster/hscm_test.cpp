@@ -1,6 +1,7 @@
 #include <hyperlz/exec/thread_pool.hpp>
 
 #include "hscm_cases.hpp"
+#include "support/instructions.hpp"
 
 using namespace hyperlz;
 using namespace hyperlz::test;
@@ -19,7 +20,7 @@ TEST_CASE("clustering on the CPU") {
   SUBCASE("the gradient matches finite differences") { check_gradient(exec); }
 }
 
-TEST_CASE_TEMPLATE("the root matches bisection", Crew, detail::simd_crew<double, false>) {
+TEST_CASE_TEMPLATE("the root matches bisection", Crew, detail::simd_crew<double, 16>) {
   const std::array<double, 4> gaps{0, 0.1, 0.35, 9};
   std::array<double, 4 * Crew::width> thetas{};
   std::array<double, 4 * Crew::width> slopes{};
@@ -50,7 +51,7 @@ TEST_CASE_TEMPLATE("the root matches bisection", Crew, detail::simd_crew<double,
 }
 
 TEST_CASE("boxes drop no centre that counts") {
-  const blobs set{2000, 2, 40, 8};
+  const blobs set{2000, 2, 150, 8};
   const detail::weighted_points sorted = detail::kd_sorter{{set.points, std::vector<double>(2000, 1)}, 16}.sorted({});
   const detail::tiled_set tiles{sorted, false};
   detail::host_landscape<double> plain{{}, sorted.source(), {}, detail::frame{2}};
@@ -58,6 +59,32 @@ TEST_CASE("boxes drop no centre that counts") {
     const std::vector<double> expected = evaluate(plain, set.centres, shape);
     const std::vector<double> actual = evaluate(*tiles.landscape_on({}), set.centres, shape);
     for (std::size_t at = 0; at < expected.size(); ++at) REQUIRE(actual[at] == doctest::Approx(expected[at]));
+  }
+  const detail::survey boxed{*tiles.landscape_on({}), set.centres};
+  CHECK(boxed.second == detail::survey{plain, set.centres}.second);
+}
+
+TEST_CASE("no leaf's mean lies in the gap between groups") {
+  matrix<double> points{1000, 1};
+  for (std::size_t row = 0; row < points.rows(); ++row)
+    points(row, 0) = static_cast<double>(row < 501 ? row : row + 9000);
+  const detail::weighted_points means = detail::merge_leaves({points, std::vector<double>(1000, 1)}, 16);
+  CHECK(means.size() == 64);
+  CHECK(std::accumulate(means.weights.begin(), means.weights.end(), 0.0) == 1000);
+  for (const double mean : means.points.values()) CHECK((mean <= 500 || mean >= 9501));
+}
+
+TEST_CASE("every set of instructions gives the same pass") {
+  const blobs set{2000, 3, 150, 8};
+  const detail::tiled_set tiles{detail::kd_sorter{{set.points, std::vector<double>(2000, 1)}, 16}.sorted({}), true};
+  for (const auto& shape : {detail::smoothing<double>{}, detail::truncated_smoothing(0.7)}) {
+    const std::vector<double> expected = evaluate(*tiles.landscape_on({}), set.centres, shape);
+    for (const unsigned level : {0U, 1U}) {
+      const instructions_at_most limit{level};
+      const std::vector<double> actual = evaluate(*tiles.landscape_on({}), set.centres, shape);
+      for (std::size_t at = 0; at < expected.size(); ++at)
+        REQUIRE(actual[at] == doctest::Approx(expected[at]).epsilon(1e-3));
+    }
   }
 }
 

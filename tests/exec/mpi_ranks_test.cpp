@@ -22,6 +22,17 @@ TEST_CASE("ranks give the matrix and the neighbors of a plain run") {
         nearest_neighbors(serial{}, items, 3, lzd{}).indexes);
 }
 
+TEST_CASE("a rank with an empty sink counts for the others") {
+  distributed<thread_pool> exec{mpi::team_over(), 2U};
+  const std::vector<symbols> items = generator{3}.near_periodic(400, 300, 4);
+  const std::vector<symbols> queries{items.begin(), items.begin() + 70};
+  const bool writes = exec.peers().rank() == 1;
+  matrix<float> result{writes ? queries.size() : 0, writes ? items.size() : 0};
+  distance_blocks(exec, queries, items, block_sink<float>{.storage = result.view()}, cosine{});
+  CHECK(result == (writes ? distance_matrix(serial{}, queries, items, cosine{}) : matrix<float>{}));
+  CHECK_THROWS_AS(distance_blocks(exec, items, block_sink<float>{}), input_error);
+}
+
 TEST_CASE("ranks give the clustering of a plain run") {
   distributed<thread_pool> exec{mpi::team_over(), 1U};
   for (const blobs& set : {blobs{1200, 2, 1, 4, 0}, blobs{5000, 24, 3, 4, 0.3}}) {

@@ -107,6 +107,8 @@ TEST_CASE("each scheme of symbols") {
   CHECK(symbols_of({10, 19, 21, 30}, {.scheme = symbol_scheme::sax, .bins = 4}) == ints{0, 1, 2, 3});
   CHECK(symbols_of({1, 2, 3, 2, 1, 1}, {.scheme = symbol_scheme::ordinal}) == ints{0, 1, 5, 4});
   CHECK(symbols_of({0, 2, 10, 12, 5, 7, 20}, {.bins = 3, .block = 2, .differences = true}) == ints{1, 0, 2});
+  CHECK(symbols_of({0, 1, 4, 4, 20}, {.bins = 3, .differences = 2}) == ints{1, 0, 2});
+  CHECK(symbols_of({9, 9, 0, 0, 5, 5, 5}, {.bins = 3, .points = 3}) == ints{2, 0, 1});
   CHECK(detail::normal_quantile(0.975) == doctest::Approx(1.959964));
   CHECK_THROWS_AS(symbols_of({1, NAN}, {}), input_error);
   CHECK_THROWS_AS(symbols_of({1, 2}, {.bins = 1}), input_error);
@@ -153,8 +155,30 @@ TEST_CASE("every classifier learns waves, and a saved one predicts the same") {
   CHECK(refusal(std::string{bytes}.replace(500, 1, 1, static_cast<char>(bytes[500] ^ 1)))
             .ends_with("damaged or cut short"));
   CHECK(
-      refusal(std::string{bytes}.replace(8, 1, "\2")).ends_with("has version 2, which is newer than this program's 1"));
+      refusal(std::string{bytes}.replace(8, 1, "\3")).ends_with("has version 3, which is newer than this program's 2"));
   CHECK(refusal("name,a,b,c,d,e\n").ends_with("this is not a hyperlz model"));
+}
+
+TEST_CASE("segments have their own symbols, and views count by how well they tell the classes apart") {
+  const series signal = signal_of({0, 9, 0, 9, 0});
+  CHECK(symbolizer::fit(std::array{signal}, {.scheme = symbol_scheme::mean, .segments = 2})(signal) ==
+        std::u16string{0, 1, 0, 3, 2});
+
+  // Only the half in which a burst lies tells its class.
+  dataset items;
+  std::mt19937 random{1};
+  for (std::size_t item = 0; item < 30; ++item) {
+    std::vector<double> values(80);
+    for (std::size_t at = 0; at < 12; ++at) values[item % 2 * 40 + 14 + at] = static_cast<double>(random() % 2);
+    items.add(signal_of(values), "", item % 2 == 0 ? "early" : "late");
+  }
+  serial exec;
+  const classifier learned = classifier::fit(
+      measurer_on(exec), items,
+      {.views = {{.scheme = symbol_scheme::mean, .block = 80}, {.scheme = symbol_scheme::mean, .segments = 2}}});
+  CHECK(learned.symbolizers[0].weight == 0);
+  CHECK(learned.symbolizers[1].weight == 1);
+  CHECK(learned.predict(measurer_on(exec), items) == items.labels);
 }
 
 TEST_CASE("a model of version 1 opens") {

@@ -5,6 +5,7 @@
 
 #include "support/brute_force.hpp"
 #include "support/generators.hpp"
+#include "support/instructions.hpp"
 
 using namespace hyperlz;
 using namespace hyperlz::test;
@@ -43,12 +44,15 @@ TEST_CASE("phrase boundaries") {
 TEST_CASE("boundaries match brute force at every length and alphabet") {
   for (std::uint32_t seed = 0; seed < 120; ++seed) {
     CAPTURE(seed);
+    const instructions_at_most limit{seed % 3};
     generator make{seed};
     const std::size_t alphabet = std::size_t{2} << (seed % 11);
     const std::size_t length = seed % 4 == 0 ? 1000 + make.below(15000) : make.below(1100);
     for (const symbols& text : {make.uniform(length, alphabet), make.near_periodic(1, 2 * length, alphabet)[0],
                                 make.repeat(make.uniform(1 + length / 3, alphabet), length, 20, alphabet)}) {
-      REQUIRE(phrase_boundaries(text) == brute_boundaries(text));
+      const std::vector<std::size_t> expected = brute_boundaries(text);
+      REQUIRE(phrase_boundaries(text) == expected);
+      REQUIRE(complexity(text) == expected.size() - 1);
     }
   }
 }

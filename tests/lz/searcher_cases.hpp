@@ -119,6 +119,7 @@ void check_long_repeats(Executor& exec, std::size_t length) {
                                    make.repeat({0, 1}, length, 0, 2),
                                    make.repeat(make.uniform(1000, 4), length, 20, 4),
                                    fibonacci,
+                                   symbols(fibonacci.begin() + 1000, fibonacci.end()),
                                    make.repeat(fibonacci, length, 1, 2)};
   check_long_items(exec, items, automaton{}, suffix_array{}, automatic{});
   for (std::uint32_t seed = 0; seed < 4; ++seed) {
@@ -212,6 +213,27 @@ void check_progress_and_cancel(Executor& exec, std::size_t items_needed) {
                   cancelled);
   CHECK(calls == 2);
   require_same(pair_counts(exec, items, suffix_array{}), counts);
+}
+
+/// The sizes that differ between executors.
+struct case_sizes {
+  std::uint32_t seeds;
+  std::size_t small_memory;     ///< Forces several blocks
+  std::size_t items_for_tiles;  ///< Make several tiles
+};
+
+template <class Executor>
+void check_searchers_on(Executor& exec, const case_sizes& sizes) {
+  SUBCASE("all short pairs") { check_all_short_pairs(exec); }
+  SUBCASE("near-periodic pairs") { check_near_periodic_pairs(exec, sizes.seeds); }
+  SUBCASE("any symbols") { check_symbol_types(exec); }
+  SUBCASE("empty items and sets") { check_degenerate_sets(exec); }
+  SUBCASE("very unequal lengths") { check_unequal_lengths(exec); }
+  SUBCASE("long repeats") { check_long_repeats(exec, 40'000); }
+  SUBCASE("parses that never meet") { check_parses_that_never_meet(exec); }
+  SUBCASE("rectangles") { check_rectangles(exec); }
+  SUBCASE("blocks and neighbors") { check_blocks(exec, sizes.small_memory); }
+  SUBCASE("progress and cancel") { check_progress_and_cancel(exec, sizes.items_for_tiles); }
 }
 
 }  // namespace hyperlz::test

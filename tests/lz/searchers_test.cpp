@@ -1,4 +1,5 @@
 #include "searcher_cases.hpp"
+#include "support/instructions.hpp"
 
 using namespace hyperlz;
 using namespace hyperlz::test;
@@ -16,16 +17,8 @@ TYPE_TO_STRING(three_threads);
 
 TEST_CASE_TEMPLATE("every searcher matches brute force", Executor, serial, three_threads) {
   Executor exec;
-  SUBCASE("all short pairs") { check_all_short_pairs(exec); }
-  SUBCASE("near-periodic pairs") { check_near_periodic_pairs(exec, 96); }
-  SUBCASE("any symbols") { check_symbol_types(exec); }
-  SUBCASE("empty items and sets") { check_degenerate_sets(exec); }
-  SUBCASE("very unequal lengths") { check_unequal_lengths(exec); }
-  SUBCASE("long repeats") { check_long_repeats(exec, 40'000); }
-  SUBCASE("parses that never meet") { check_parses_that_never_meet(exec); }
-  SUBCASE("rectangles") { check_rectangles(exec); }
-  SUBCASE("blocks and neighbors") { check_blocks(exec, exec.lanes() == 1 ? 2'600'000 : 4'900'000); }
-  SUBCASE("progress and cancel") { check_progress_and_cancel(exec, 200); }
+  check_searchers_on(
+      exec, {.seeds = 96, .small_memory = exec.lanes() == 1 ? 2'600'000U : 4'900'000U, .items_for_tiles = 450});
 }
 
 TEST_CASE("the automaton refuses a table past its limit, and the default does not") {
@@ -70,21 +63,32 @@ TEST_CASE("blocks shrink when an allocation fails, and a lane's failure reaches 
                     "one lane failed");
 }
 
-TEST_CASE("the portable walk, which AVX2 replaces, counts the same") {
-  const std::vector<std::string> items{"abaababaab", "ababab", ""};
-  serial exec;
-  const packed_corpus packed{exec, items};
-  const detail::narrow_layout layout{packed.alphabet_size()};
-  std::vector<std::uint16_t> table(layout.table_entries(10));
-  std::vector<std::uint16_t> scratch(detail::narrow_layout::scratch_entries(10));
-  std::vector<std::uint32_t> steps(11 * detail::group_size, layout.padding());
-  detail::automaton_start start;
-  for (std::size_t item = items.size(); item-- > 0;) {
-    start = detail::index_item(layout, packed[item], table.data(), scratch.data(), &steps[item]);
+TEST_CASE("each way to walk counts as the suffix array does, with any instructions") {
+  using method = detail::host_automaton_index<detail::narrow_layout>::method;
+  for (std::uint32_t seed = 0; seed < 18; ++seed) {
+    CAPTURE(seed);
+    const instructions_at_most limit{seed % 3};
+    generator make{seed};
+    std::vector<symbols> items = make.near_periodic(90, seed % 4 == 0 ? 400 : 12 + 5 * seed, 2 + seed / 3 % 3);
+    for (std::size_t item = 0; item < items.size() && seed % 2 == 1; item += 2)
+      items[item] = make.uniform(make.below(40), 2 + seed);
+    items[seed].clear();
+    std::ranges::sort(items, std::greater{}, &symbols::size);
+    serial exec;
+    const packed_corpus packed{exec, items};
+    const detail::host_automaton_index<detail::narrow_layout> index{exec, packed, items.front().size()};
+    for (const std::size_t top : {seed, 30U, 58 + seed}) {
+      const tile pairs{{top, std::min(items.size(), top + 32)}, {seed, items.size()}};
+      matrix<count_t> expected{pairs.rows.size(), pairs.columns.size()};
+      suffix_array{}.index(exec, packed).count(pairs, expected.view(), 0);
+      for (const method way : {method::by_rows, method::bit_sets, method::joint}) {
+        CAPTURE(static_cast<int>(way));
+        matrix<count_t> counts{expected.rows(), expected.columns()};
+        index.count_by(way, pairs, counts.view(), 0);
+        require_same(counts, expected);
+      }
+    }
   }
-  const auto counts = detail::walk_group(layout, table.data(), start, steps);
-  for (std::size_t item = 0; item < items.size(); ++item)
-    CHECK(counts[item] == brute_complexity(items[0] + items[item]));
 }
 
 // A quadratic search would take hours here, so these pass only by ending.

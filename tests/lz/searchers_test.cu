@@ -7,16 +7,7 @@ using namespace hyperlz::test;
 
 TEST_CASE("every searcher matches brute force on the GPU") {
   gpu::device_set exec{{0}};
-  SUBCASE("all short pairs") { check_all_short_pairs(exec); }
-  SUBCASE("near-periodic pairs") { check_near_periodic_pairs(exec, 48); }
-  SUBCASE("any symbols") { check_symbol_types(exec); }
-  SUBCASE("empty items and sets") { check_degenerate_sets(exec); }
-  SUBCASE("very unequal lengths") { check_unequal_lengths(exec); }
-  SUBCASE("long repeats") { check_long_repeats(exec, 40'000); }
-  SUBCASE("parses that never meet") { check_parses_that_never_meet(exec); }
-  SUBCASE("rectangles") { check_rectangles(exec); }
-  SUBCASE("blocks and neighbors") { check_blocks(exec, 200'000); }
-  SUBCASE("progress and cancel") { check_progress_and_cancel(exec, 700); }
+  check_searchers_on(exec, {.seeds = 48, .small_memory = 200'000, .items_for_tiles = 700});
 }
 
 TEST_CASE("a device that is listed twice gives the same matrix") {

@@ -10,10 +10,10 @@
 
 #include "support/points.hpp"
 
-#ifdef HYPERLZ_TEST_LIBLBFGS
+#ifdef HYPERLZ_HAS_LIBLBFGS
 #include <hyperlz/optim/liblbfgs.hpp>
 #endif
-#ifdef HYPERLZ_TEST_GSL
+#ifdef HYPERLZ_HAS_GSL
 #include <hyperlz/optim/gsl_bfgs.hpp>
 #endif
 
@@ -92,10 +92,10 @@ TEST_CASE_TEMPLATE_DEFINE("a quasi-Newton policy", Optimizer, policy) {
 }
 
 TEST_CASE_TEMPLATE_INVOKE(policy, hyperlz::lbfgs, bfgs);
-#ifdef HYPERLZ_TEST_LIBLBFGS
+#ifdef HYPERLZ_HAS_LIBLBFGS
 TEST_CASE_TEMPLATE_INVOKE(policy, liblbfgs);
 #endif
-#ifdef HYPERLZ_TEST_GSL
+#ifdef HYPERLZ_HAS_GSL
 TEST_CASE_TEMPLATE_INVOKE(policy, gsl_bfgs);
 #endif
 

@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <future>
 #include <hyperlz/cluster/detail/block_solver.cuh>
 #include <hyperlz/cluster/detail/device_landscape.cuh>
 #include <hyperlz/cluster/hscm.hpp>
@@ -32,12 +33,24 @@ class device_platform final : public platform {
       if (where.type == cudaMemoryTypeDevice && where.device == queue.device) return;
       const std::size_t bytes =
           ((points.size - 1) * points.stride + points.dimensions) * (points.is_double ? sizeof(double) : sizeof(float));
-      copies_[device] = {queue, std::span{static_cast<const std::byte*>(points.data), bytes}};
+      if (where.type == cudaMemoryTypeUnregistered) {
+        copies_[device] = {queue, bytes};
+        staged_copy(exec, device, copies_[device].data(), points.data, bytes, cudaMemcpyHostToDevice);
+      } else {
+        copies_[device] = {queue, std::span{static_cast<const std::byte*>(points.data), bytes}};
+      }
       sources_[device].data = copies_[device].data();
     });
   }
 
   std::unique_ptr<landscape> all_points(const frame& units) override { return some_points(units, {}, weights_); }
+
+  /// The host is idle for much of a fit, and fresh memory is slow to touch.
+  std::function<std::vector<std::uint32_t>()> promise_labels(std::size_t points) override {
+    const auto policy = points >= (1U << 18) ? std::launch::async : std::launch::deferred;
+    return [labels = std::make_shared<std::future<std::vector<std::uint32_t>>>(
+                std::async(policy, label_storage, points))] { return labels->get(); };
+  }
 
   workshop make_workshop(const frame& units, std::span<const std::size_t> sample, std::size_t clusters) override {
     const std::size_t dimensions = sources_.front().dimensions;

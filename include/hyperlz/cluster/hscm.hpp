@@ -18,6 +18,13 @@ concept coordinate = std::same_as<std::remove_const_t<T>, float> || std::same_as
 
 namespace detail {
 
+/// Ranks repeat the small steps of a fit, and must all come to the same results.
+inline void round_alike(const team& peers) {
+  if (peers.size() == 1) return;
+  instructions_in_use() =
+      static_cast<instruction_set>(peers.least(static_cast<std::uint64_t>(instructions_in_use().load())));
+}
+
 template <class Executor>
 class device_platform;
 
@@ -45,6 +52,7 @@ class hscm {
     peers.together([&] {
       const detail::point_source source{matrix_view<const Real>{points}};
       detail::check_fit(source, options_, inputs);
+      detail::round_alike(peers);
       const detail::scaled_weights weights{inputs.weights};
       detail::platform_for<std::remove_reference_t<Executor>> place{exec, source, weights.values, optimizer_};
       const detail::any_optimizer optimizer{optimizer_};

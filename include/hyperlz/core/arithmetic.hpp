@@ -45,6 +45,11 @@ HYPERLZ_HOST_DEVICE inline std::uint32_t bits_for(std::uint64_t value) {
 /// A word whose top `count` bits are set, for `count` in [1, 64].
 HYPERLZ_HOST_DEVICE constexpr std::uint64_t top_bits(std::uint32_t count) { return ~std::uint64_t{0} << (64 - count); }
 
+/// The 64 bits that start `skipped` below the top of `words[0]`.
+HYPERLZ_HOST_DEVICE inline std::uint64_t bits_from(const std::uint64_t* words, std::uint64_t skipped) {
+  return (words[0] << skipped) | (words[1] >> 1 >> (63 - skipped));
+}
+
 /// The first index in [begin, end) at which `is_before` is false; it must be true only on a prefix.
 template <std::unsigned_integral Index, std::predicate<Index> Predicate>
 HYPERLZ_HOST_DEVICE Index partition_index(Index begin, Index end, Predicate is_before) {

@@ -20,5 +20,21 @@
 #define HYPERLZ_CONVERTS_LANES
 #endif
 
+/// Keeps a function from being copied into every caller on the host, which would only lengthen compiling.
+#ifdef __CUDA_ARCH__
+#define HYPERLZ_APART
+#else
+#define HYPERLZ_APART __attribute__((noinline))
+#endif
+
 /// An inlined body takes on its caller's instruction set, which is how one body serves AVX2 and the rest.
+/// Every layer from `call_widest` down to a register needs these, or -O2 and clang leave calls in the inner loops.
 #define HYPERLZ_INLINE __attribute__((always_inline)) inline
+#define HYPERLZ_INLINE_LAMBDA __attribute__((always_inline))
+
+/// Before a host loop over a few registers.
+#ifdef __NVCC__
+#define HYPERLZ_UNROLL
+#else
+#define HYPERLZ_UNROLL _Pragma("GCC unroll 8")
+#endif

@@ -1,21 +1,47 @@
 #pragma once
 
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/core/config.hpp>
+
 #ifdef __x86_64__
 #include <immintrin.h>
 /// Compiles one function for AVX2 without a `-march` flag. Call it only if `has_avx2()`.
 #define HYPERLZ_AVX2 __attribute__((target("avx2,bmi,bmi2,fma,lzcnt")))
+#define HYPERLZ_AVX512 __attribute__((target("avx2,bmi,bmi2,fma,lzcnt,avx512f,avx512bw,avx512dq,avx512vl")))
 #else
 #define HYPERLZ_AVX2
+#define HYPERLZ_AVX512
 #endif
 
 namespace hyperlz::detail {
 
-inline bool has_avx2() {
+enum class instruction_set : std::uint8_t { portable, avx2, avx512 };
+
+inline instruction_set best_instructions() {
 #ifdef __x86_64__
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
-#else
-  return false;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
+    const bool is_wide =
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    return is_wide ? instruction_set::avx512 : instruction_set::avx2;
+  }
 #endif
+  return instruction_set::portable;
+}
+
+/// The best, unless it has been lowered to match other processes: the sets round differently.
+inline std::atomic<instruction_set>& instructions_in_use() {
+  static std::atomic<instruction_set> in_use = best_instructions();
+  return in_use;
+}
+
+inline bool has_avx2() { return instructions_in_use() >= instruction_set::avx2; }
+inline bool has_avx512() { return instructions_in_use() >= instruction_set::avx512; }
+
+template <class Body>
+HYPERLZ_AVX512 __attribute__((flatten)) auto call_with_avx512(const Body& body) {
+  return body();
 }
 
 template <class Body>
@@ -23,10 +49,22 @@ HYPERLZ_AVX2 __attribute__((flatten)) auto call_with_avx2(const Body& body) {
   return body();
 }
 
-/// Calls `body`, compiled with all that it calls for the best instructions that this processor has.
+/// Calls `body`, compiled with all that it calls for AVX2 if this processor has that.
 template <class Body>
 auto call_tuned(const Body& body) {
   return has_avx2() ? call_with_avx2(body) : body();
+}
+
+/// Calls `body<Bytes>()` with the width of the widest registers up to `MostBytes`, and compiled for them.
+template <std::size_t MostBytes = 64, class Body>
+auto call_widest(const Body& body) {
+#ifdef __x86_64__
+  if constexpr (MostBytes >= 64) {
+    if (has_avx512()) return call_with_avx512([&]() HYPERLZ_INLINE_LAMBDA { return body.template operator()<64>(); });
+  }
+  if (has_avx2()) return call_with_avx2([&]() HYPERLZ_INLINE_LAMBDA { return body.template operator()<32>(); });
+#endif
+  return body.template operator()<16>();
 }
 
 }  // namespace hyperlz::detail

@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 #include <cstddef>
-#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <string>
@@ -16,8 +15,7 @@ inline constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max()
 namespace detail {
 
 /// The number after the word `key` in a file of the kernel's, or its first number if `key` is empty.
-inline std::size_t kernel_number(const std::filesystem::path& path, const std::string& key, std::size_t otherwise,
-                                 int skip = 0) {
+inline std::size_t kernel_number(const std::string& path, const std::string& key, std::size_t otherwise, int skip = 0) {
   std::ifstream file{path};
   std::string word;
   while (!key.empty() && file >> word && word != key) {
@@ -30,12 +28,12 @@ inline std::size_t kernel_number(const std::filesystem::path& path, const std::s
 inline std::size_t left_of(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
 
 /// What a control group, of version 2 or 1, still allows. Cached files can be dropped, so they do not count.
-inline std::size_t room_in_group(const std::filesystem::path& group) {
+inline std::size_t room_in_group(const std::string& group) {
   const std::size_t limit =
-      kernel_number(group / "memory.max", "", kernel_number(group / "memory.limit_in_bytes", "", unlimited));
+      kernel_number(group + "/memory.max", "", kernel_number(group + "/memory.limit_in_bytes", "", unlimited));
   if (limit == unlimited) return limit;
   return left_of(limit,
-                 kernel_number(group / "memory.stat", "anon", kernel_number(group / "memory.stat", "total_rss", 0)));
+                 kernel_number(group + "/memory.stat", "anon", kernel_number(group + "/memory.stat", "total_rss", 0)));
 }
 
 /// Such as "1.5 GiB".
@@ -63,10 +61,10 @@ inline std::size_t available_memory() {
   for (std::string line; std::getline(groups, line);) {
     const bool is_version_1 = line.find(":memory:") != std::string::npos;
     if (!is_version_1 && !line.starts_with("0::")) continue;
-    const std::filesystem::path root = is_version_1 ? "/sys/fs/cgroup/memory" : "/sys/fs/cgroup";
-    for (auto group = std::filesystem::path{line.substr(line.rfind(':') + 1)}.relative_path();;
-         group = group.parent_path()) {
-      room = std::min(room, detail::room_in_group(root / group));
+    const std::string root = is_version_1 ? "/sys/fs/cgroup/memory" : "/sys/fs/cgroup";
+    for (std::string group = line.substr(line.rfind(':') + 1);;
+         group.resize(std::min(group.rfind('/'), group.size() - 1))) {
+      room = std::min(room, detail::room_in_group(root + group));
       if (group.empty()) break;
     }
   }

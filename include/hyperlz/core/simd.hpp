@@ -8,15 +8,15 @@
 
 namespace hyperlz::detail {
 
-/// 32 bytes of lanes with the operators of one, so that a formula can be a template over either.
+/// A register of lanes with the operators of one, so that a formula can be a template over either.
 /// The compiler's vector type stays hidden inside the operators, because nvcc rejects any template that
 /// kernels might call if it names one. Without AVX2 the compiler splits each operation.
-template <class T>
+template <class T, std::size_t Bytes = 32>
   requires std::is_arithmetic_v<T>
 struct simd {  // NOLINT(*-special-member-functions): a move is a copy
-  static constexpr std::size_t size = 32 / sizeof(T);
+  static constexpr std::size_t size = Bytes / sizeof(T);
   // NOLINTNEXTLINE(modernize-use-using): GCC drops a dependent vector attribute from an alias
-  typedef T native __attribute__((vector_size(32), aligned(alignof(T)), may_alias));
+  typedef T native __attribute__((vector_size(Bytes), aligned(alignof(T)), may_alias));
 
   std::array<T, size> lanes;
 
@@ -46,9 +46,16 @@ struct simd {  // NOLINT(*-special-member-functions): a move is a copy
   HYPERLZ_INLINE friend simd greater(const simd& a, const simd& b) {
     return simd{a.raw() < b.raw() ? b.raw() : a.raw()};
   }
+  /// Each lane of `mask` is all ones or all zeros.
+  HYPERLZ_INLINE friend simd if_set(const simd& mask, const simd& yes, const simd& no) {
+    return simd{(mask.raw() & yes.raw()) | (~mask.raw() & no.raw())};
+  }
   HYPERLZ_INLINE friend simd ones_if_zero(const simd& a) { return simd{a.raw() == 0}; }
 };
 
+HYPERLZ_HOST_DEVICE constexpr std::int32_t if_set(std::int32_t mask, std::int32_t yes, std::int32_t no) {
+  return mask != 0 ? yes : no;
+}
 HYPERLZ_HOST_DEVICE constexpr std::int32_t ones_if_zero(std::int32_t value) { return value == 0 ? -1 : 0; }
 
 }  // namespace hyperlz::detail

@@ -21,6 +21,13 @@ struct remote_error : error {
   using error::error;
 };
 
+/// Bytes on their way to or from another rank.
+struct parcel {
+  std::span<std::byte> bytes;
+  std::size_t peer;
+  bool is_outgoing;
+};
+
 /// How the processes of a team reach each other. All of them make the same calls in the same order.
 class team_link {
  public:
@@ -36,6 +43,9 @@ class team_link {
 
   /// Rank r has written the bytes from `bounds[r]` to `bounds[r + 1]`. Afterwards all ranks have all of them.
   virtual void gather(std::byte* bytes, std::span<const std::size_t> bounds) = 0;
+
+  /// Sends and receives all at once. Both ends list their parcels for each other in the same order.
+  virtual void transfer(std::span<const parcel> parcels) = 0;
 
   const std::size_t rank;
   const std::size_t size;
@@ -72,6 +82,11 @@ class team {
     link_->gather(reinterpret_cast<std::byte*>(values), bounds);
   }
 
+  void transfer(std::span<const parcel> parcels) const {
+    agree(std::nullopt);
+    link_->transfer(parcels);
+  }
+
   [[nodiscard]] std::uint64_t least(std::uint64_t mine) const {
     if (!link_) return mine;
     std::vector<std::uint64_t> all(size(), mine);
@@ -79,7 +94,8 @@ class team {
     return std::ranges::min(all);
   }
 
-  [[nodiscard]] bool any(bool mine) const { return least(mine ? 0 : 1) == 0; }
+  [[nodiscard]] std::uint64_t most(std::uint64_t mine) const { return ~least(~mine); }
+  [[nodiscard]] bool any(bool mine) const { return most(mine ? 1 : 0) != 0; }
 
   /// Runs `work`. If it throws on any rank, the others throw `remote_error` at their next exchange or at the
   /// end, instead of waiting for ever.
@@ -118,8 +134,11 @@ class team {
 namespace detail {
 
 template <class Executor>
+concept has_team = requires(const Executor& exec) { exec.peers(); };
+
+template <class Executor>
 team team_of(const Executor& exec) {
-  if constexpr (requires { exec.peers(); }) {
+  if constexpr (has_team<Executor>) {
     return exec.peers();
   } else {
     return {};

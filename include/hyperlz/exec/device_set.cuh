@@ -30,7 +30,7 @@ inline int device_count() noexcept {
 /// one set for many calls. Calls from several threads take turns; a task must not call back into its set.
 class device_set {
  public:
-  static constexpr std::size_t lanes_per_device = 4;
+  static constexpr std::size_t lanes_per_device = 12;
 
   /// Takes the given devices, or all if the list is empty; a device may be listed more than once.
   /// `memory` limits the bytes taken on each device; 0 is most of what is free now.

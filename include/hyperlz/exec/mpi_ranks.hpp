@@ -37,9 +37,9 @@ class environment {
 
 /// `MPI_Wait` spins, which takes a core from the lanes. This sleeps once the wait proves long.
 inline void wait_for(MPI_Request& request) {
-  const auto patience = std::chrono::steady_clock::now() + std::chrono::milliseconds{2};
+  const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds{100};
   for (int done = 0; ::MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;) {
-    if (std::chrono::steady_clock::now() > patience) std::this_thread::sleep_for(std::chrono::microseconds{500});
+    if (std::chrono::steady_clock::now() > patience) std::this_thread::sleep_for(std::chrono::microseconds{100});
   }
 }
 
@@ -78,6 +78,21 @@ class link final : public team_link {
       ::MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, bytes + first, counts.data(), starts.data(), MPI_BYTE,
                        communicator_);
     }
+  }
+
+  void transfer(std::span<const parcel> parcels) override {
+    constexpr int tag = 1976;
+    std::vector<MPI_Request> requests;
+    for (const parcel& each : parcels) {
+      for (std::size_t first = 0; first < each.bytes.size(); first += piece_) {
+        const auto count = static_cast<int>(std::min(piece_, each.bytes.size() - first));
+        const auto peer = static_cast<int>(each.peer);
+        MPI_Request* request = &requests.emplace_back();
+        each.is_outgoing ? ::MPI_Isend(&each.bytes[first], count, MPI_BYTE, peer, tag, communicator_, request)
+                         : ::MPI_Irecv(&each.bytes[first], count, MPI_BYTE, peer, tag, communicator_, request);
+      }
+    }
+    for (MPI_Request& request : requests) wait_for(request);
   }
 
  private:

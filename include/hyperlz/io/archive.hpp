@@ -53,6 +53,8 @@ class archive {
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
   [[nodiscard]] std::size_t unread() const { return bytes_.size() - position_; }
 
+  std::uint32_t version = 0;  ///< Of the file, so that `fields` can leave out what an older one lacks
+
  private:
   template <class T>
   static constexpr bool is_plain = std::is_arithmetic_v<T> || std::is_enum_v<T>;
@@ -126,6 +128,7 @@ class archive {
 template <class... Values>
 void save_archive(const std::filesystem::path& path, const archive_kind& kind, const Values&... values) {
   archive<false> out{std::string{kind.magic}};
+  out.version = kind.version;
   out(kind.version, values...);
   const std::uint32_t sum = checksum(out.bytes());
   out(sum);
@@ -147,13 +150,12 @@ void load_archive(const std::filesystem::path& path, const archive_kind& kind, V
 
   archive<true> in{std::move(bytes), name + "the " + std::string{kind.noun} + " is damaged or cut short"};
   std::uint64_t magic = 0;
-  std::uint32_t version = 0;
-  in(magic, version);
-  if (version > kind.version) {
-    throw input_error{name + "the " + std::string{kind.noun} + " has version " + std::to_string(version) +
+  in(magic, in.version);
+  if (in.version > kind.version) {
+    throw input_error{name + "the " + std::string{kind.noun} + " has version " + std::to_string(in.version) +
                       ", which is newer than this program's " + std::to_string(kind.version)};
   }
-  in.require(is_whole && version == kind.version);
+  in.require(is_whole && in.version != 0);
   in(values...);
   in.require(in.unread() == 4);
 }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <hyperlz/core/classes.hpp>
+#include <hyperlz/learn/detail/view_weights.hpp>
 #include <hyperlz/learn/encoder.hpp>
 #include <hyperlz/learn/kernel_ridge.hpp>
 #include <hyperlz/learn/landmarks.hpp>
@@ -24,7 +25,7 @@ enum class classifier_kind : std::uint8_t {
 struct classifier_options {
   classifier_kind kind = classifier_kind::ridge;
   distance_name distance = distance_name::lzd_symmetric;
-  std::vector<symbolizer_options> views = default_views();  ///< For series
+  std::vector<symbolizer_options> views = classifier_views();  ///< For series
   std::size_t neighbors = 1;
   vote_weight weight = vote_weight::equal;
   std::size_t landmarks = 0;  ///< 0 is all items, or `automatic_landmarks` of them past `most_without_landmarks`
@@ -131,7 +132,11 @@ struct classifier {
     detail::require_labels(training);
     classifier result{std::move(training), {}, {}};
     result.symbolizers = fit_symbolizers(measure.host, result.training, options.views);
-    const encoded_items known{measure.host, result.training, result.symbolizers};
+    encoded_items known{measure.host, result.training, result.symbolizers};
+    known.weights =
+        detail::weigh_views(measure, known, class_index{result.training.labels}, options.distance, options.seed);
+    for (std::size_t view = 0; view < result.symbolizers.size(); ++view)
+      result.symbolizers[view].weight = known.weights[view];
     result.rule = decision_rule::fit(result.training.labels, options,
                                      detail::distances_between(measure, known, known, options.distance));
     return result;

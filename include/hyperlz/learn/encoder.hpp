@@ -34,6 +34,8 @@ class encoded_items {
         symbols_(items.has_series() ? symbolizers.size() : 0, std::vector<std::u16string>(items.size())) {
     if (items.size() != 0 && items.has_series() == symbolizers.empty())
       throw input_error{"series and bytes cannot be compared with each other"};
+    for (const symbolizer& each : symbolizers) weights.push_back(each.weight);
+    weights.resize(views(), 1);
     exec.run(symbols_.empty() ? 0 : items.size(), [&](std::size_t item, std::size_t /*lane*/) {
       for (std::size_t view = 0; view < symbols_.size(); ++view)
         symbols_[view][item] = symbolizers[view](items.signals[item]);
@@ -47,6 +49,8 @@ class encoded_items {
     return symbols_.empty() ? sequence_list{pick(items_->sequences, chosen)}
                             : sequence_list{pick(symbols_[number], chosen)};
   }
+
+  std::vector<double> weights;  ///< By view
 
  private:
   template <class Symbol>
@@ -95,20 +99,28 @@ struct chosen_items {
   std::span<const std::size_t> chosen;
 };
 
-/// The mean over the views.
+inline void measure_view(const measurer& measure, chosen_items rows, chosen_items columns, std::size_t view,
+                         distance_name name, matrix_view<float> out) {
+  const bool is_square = rows.items == columns.items && std::ranges::equal(rows.chosen, columns.chosen);
+  const sequence_list others = columns.items->view(view, columns.chosen);
+  measure.fill(rows.items->view(view, rows.chosen), is_square ? nullptr : &others, name, out);
+}
+
+/// The mean over the views, by the columns' weights.
 inline matrix<float> mean_distances(const measurer& measure, chosen_items rows, chosen_items columns,
                                     distance_name name) {
-  const bool is_square = rows.items == columns.items && std::ranges::equal(rows.chosen, columns.chosen);
-  const std::size_t views = rows.items->views();
-  auto total = matrix<float>::for_overwrite(rows.chosen.size(), columns.chosen.size());
-  auto part = matrix<float>::for_overwrite(views > 1 ? total.rows() : 0, total.columns());
-  for (std::size_t view = 0; view < views; ++view) {
-    const sequence_list others = columns.items->view(view, columns.chosen);
-    measure.fill(rows.items->view(view, rows.chosen), is_square ? nullptr : &others, name,
-                 view == 0 ? total.view() : part.view());
-    if (view != 0) std::ranges::transform(total.values(), part.values(), total.values().begin(), std::plus{});
+  const std::vector<double>& weights = columns.items->weights;
+  auto part = matrix<float>::for_overwrite(rows.chosen.size(), columns.chosen.size());
+  matrix<float> total{weights.size() > 1 ? part.rows() : 0, part.columns()};
+  for (std::size_t view = 0; view < weights.size(); ++view) {
+    measure_view(measure, rows, columns, view, name, part.view());
+    if (weights.size() == 1) return part;
+    std::ranges::transform(
+        total.values(), part.values(), total.values().begin(),
+        [weight = static_cast<float>(weights[view])](float sum, float more) { return sum + weight * more; });
   }
-  for (float& value : total.values()) value /= static_cast<float>(views);
+  const auto all = static_cast<float>(std::accumulate(weights.begin(), weights.end(), 0.0));
+  for (float& value : total.values()) value /= all;
   return total;
 }
 

@@ -79,9 +79,10 @@ struct kernel_ridge {
  private:
   /// An LZ kernel is not positive definite, so its negative eigenvalues are clipped to 0.
   static Eigen::MatrixXd fit_square(const Eigen::MatrixXd& kernel, const Eigen::MatrixXd& targets) {
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> spectrum{(kernel + kernel.transpose()) / 2};
-    return spectrum.eigenvectors() *
-           detail::ridge_coordinates(spectrum.eigenvectors(), spectrum.eigenvalues().array().max(0), targets);
+    // The distances have single precision, and the least penalty is far above its error.
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> spectrum{((kernel + kernel.transpose()) / 2).cast<float>()};
+    const Eigen::MatrixXd vectors = spectrum.eigenvectors().cast<double>();
+    return vectors * detail::ridge_coordinates(vectors, spectrum.eigenvalues().cast<double>().array().max(0), targets);
   }
 
   /// With landmarks, an item's row is its features.

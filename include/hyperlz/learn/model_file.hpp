@@ -11,7 +11,7 @@
 // The order of the fields below is the format. A change to it needs a new version, and a reader for the old.
 namespace hyperlz {
 
-inline constexpr io::archive_kind model_kind{"HLZMODEL", 1, "model"};
+inline constexpr io::archive_kind model_kind{"HLZMODEL", 2, "model"};
 
 /// All that labelling new files needs: the classifier, and how its training files were read.
 struct model {
@@ -27,11 +27,14 @@ concept maybe_const = std::same_as<std::remove_const_t<T>, Plain>;
 template <bool Reads>
 void fields(archive<Reads>& file, maybe_const<symbolizer_options> auto& value) {
   file(value.scheme, value.bins, value.block, value.differences, value.order, value.delay);
+  if (file.version >= 2) file(value.points, value.segments);
 }
 
 template <bool Reads>
 void fields(archive<Reads>& file, maybe_const<symbolizer> auto& value) {
   file(value.options, value.edges);
+  if (file.version >= 2) file(value.weight);
+  file.require(value.weight >= 0 && value.weight <= 1);
   value.options.check(value.edges.size());
   file.require(value.options.scheme != symbol_scheme::paper ||
                std::ranges::all_of(value.edges, [](const auto& edges) { return edges.size() == 2; }));

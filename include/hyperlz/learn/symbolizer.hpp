@@ -4,8 +4,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/dataset.hpp>
 #include <hyperlz/core/error.hpp>
+#include <hyperlz/core/select.hpp>
 #include <numbers>
 #include <numeric>
 #include <span>
@@ -26,10 +28,12 @@ enum class symbol_scheme : std::uint8_t {
 struct symbolizer_options {
   symbol_scheme scheme = symbol_scheme::quantile;
   std::size_t bins = 10;
-  std::size_t block = 1;     ///< Means of this many instants stand in for them; a short last block is kept
-  bool differences = false;  ///< Then each value gives way to its change from the one before
-  std::size_t order = 3;     ///< The values in an ordinal pattern
+  std::size_t block = 1;         ///< Means of this many instants stand in for them; a short last block is kept
+  std::uint8_t differences = 0;  ///< Then each value gives way to its change from the one before, this many times
+  std::size_t order = 3;         ///< The values in an ordinal pattern
   std::size_t delay = 1;
+  std::size_t points = 0;    ///< If not 0, a series is cut into this many equal blocks, whatever its length
+  std::size_t segments = 1;  ///< Each of this many stretches of a series has its own symbols, as far as 16 bits allow
 
   [[nodiscard]] std::size_t levels() const {
     if (scheme == symbol_scheme::median || scheme == symbol_scheme::mean) return 2;
@@ -41,9 +45,11 @@ struct symbolizer_options {
 
   void check(std::size_t channels) const {
     if (scheme > symbol_scheme::ordinal || bins < 2 || bins > (scheme == symbol_scheme::paper ? 26 : 65535) ||
-        block == 0 || block > (1U << 30) || delay == 0 || delay > (1U << 20) || order < 2 || order > 8) {
+        block == 0 || block > (1U << 30) || delay == 0 || delay > (1U << 20) || order < 2 || order > 8 ||
+        points > (1U << 30) || segments == 0) {
       throw input_error{
-          "bins must be from 2 to 65535 (26 for the paper's letters), the order from 2 to 8, and the block and delay "
+          "bins must be from 2 to 65535 (26 for the paper's letters), the order from 2 to 8, and the block, delay and "
+          "segments "
           "at least 1"};
     }
     if (scheme != symbol_scheme::paper && channels * levels() > 65536)
@@ -73,15 +79,17 @@ inline double normal_quantile(double share) {
 inline std::vector<double> prepared_channel(const series& signal, std::size_t channel,
                                             const symbolizer_options& options) {
   std::vector<double> values;
-  values.reserve(signal.rows() / options.block + 1);
-  for (std::size_t begin = 0; begin < signal.rows(); begin += options.block) {
-    const std::size_t end = std::min(signal.rows(), begin + options.block);
+  const std::size_t rows = signal.rows();
+  const std::size_t blocks = options.points != 0 ? std::min(options.points, rows) : divide_up(rows, options.block);
+  values.reserve(blocks);
+  for (std::size_t begin = 0, end = 0; begin < rows; begin = end) {
+    end = options.points != 0 ? (values.size() + 1) * rows / blocks : std::min(rows, begin + options.block);
     double total = 0;
     for (std::size_t row = begin; row < end; ++row) total += signal(row, channel);
     if (!std::isfinite(total)) throw input_error{"a series has a value that is missing or not finite"};
     values.push_back(total / static_cast<double>(end - begin));
   }
-  if (options.differences && !values.empty()) {
+  for (std::uint8_t taken = 0; taken < options.differences && !values.empty(); ++taken) {
     std::adjacent_difference(values.begin(), values.end(), values.begin());
     values.erase(values.begin());
   }
@@ -94,6 +102,7 @@ inline std::vector<double> prepared_channel(const series& signal, std::size_t ch
 struct symbolizer {
   symbolizer_options options;
   std::vector<std::vector<double>> edges;  ///< By channel. For the paper's scheme, the least and greatest value.
+  double weight = 1;                       ///< Of its view among others
 
   [[nodiscard]] static symbolizer fit(std::span<const series> training, const symbolizer_options& options = {}) {
     if (training.empty()) throw input_error{"there are no series to learn from"};
@@ -138,13 +147,17 @@ struct symbolizer {
   std::u16string operator()(const series& signal) const {
     const bool words = options.scheme == symbol_scheme::paper;
     const std::size_t stride = edges.size() + (words ? 1 : 0);
+    const std::size_t alphabet_size = std::max<std::size_t>(1, edges.size() * options.levels());
+    const std::size_t segments = words ? 1 : std::min(options.segments, 65536 / alphabet_size);
     std::u16string symbols;
     for (std::size_t number = 0; number < edges.size(); ++number) {
       const std::u16string own = channel(signal, number);
       const std::size_t base = words ? 'A' : number * options.levels();
       symbols.resize(own.size() * stride, u' ');
-      for (std::size_t at = 0; at < own.size(); ++at)
-        symbols[at * stride + number] = static_cast<char16_t>(base + own[at]);
+      for (std::size_t segment = 0, at = 0; segment < segments; ++segment) {
+        for (; at * segments < (segment + 1) * own.size(); ++at)
+          symbols[at * stride + number] = static_cast<char16_t>(segment * alphabet_size + base + own[at]);
+      }
     }
     if (words && !symbols.empty()) symbols.pop_back();
     return symbols;
@@ -179,6 +192,7 @@ struct symbolizer {
 
   /// Puts in their sorted places only the values that the quantiles read, which is several times quicker.
   static void sort_around_edges(std::vector<double>& values, std::size_t bins) {
+    detail::buffer<double> spare(values.size());
     const double spacing = static_cast<double>(values.size() - 1) / static_cast<double>(bins);
     for (std::vector<std::pair<std::size_t, std::size_t>> parts{{0, values.size()}}; !parts.empty();) {
       const auto [begin, end] = parts.back();
@@ -190,19 +204,13 @@ struct symbolizer {
         std::ranges::sort(part);
         continue;
       }
-      const auto gather = [&](std::size_t first, const auto& goes_first) {
-        for (double& value : part.subspan(first)) {
-          const bool goes = goes_first(value);
-          std::swap(value, part[first]);
-          first += goes ? 1U : 0U;
-        }
-        return first;
-      };
       const double pivot = part[(begin * 2654435761U + end * 40503U) % part.size()];
-      const std::size_t below = gather(0, [&](double value) { return value < pivot; });
-      parts.emplace_back(begin, begin + below);
-      parts.emplace_back(
-          begin + (below > part.size() / 8 ? below : gather(below, [&](double value) { return value == pivot; })), end);
+      const std::size_t below = detail::gather_first(part, spare.data(), [&](double value) { return value < pivot; });
+      const std::size_t equal =
+          below > part.size() / 8
+              ? 0
+              : detail::gather_first(part.subspan(below), spare.data(), [&](double value) { return value == pivot; });
+      parts.insert(parts.end(), {{begin, begin + below}, {begin + below + equal, end}});
     }
   }
 
@@ -238,7 +246,7 @@ struct symbolizer {
 };
 
 /// Nine views of a series: its levels in 10 bins, and blocks of 2 and 3 instants as levels and as changes in 4 and
-/// 10 bins. Finer views would cost most of the time and add no accuracy.
+/// 10 bins.
 inline std::vector<symbolizer_options> default_views() {
   std::vector<symbolizer_options> views{{.bins = 10}};
   for (const std::size_t block : {2U, 3U}) {
@@ -247,6 +255,24 @@ inline std::vector<symbolizer_options> default_views() {
         views.push_back({.bins = bins, .block = block, .differences = differences});
     }
   }
+  return views;
+}
+
+/// Nineteen views, for a learner that weighs them: fine ones for texture, and coarse ones, in which each quarter of a
+/// series has its own symbols, for shape.
+inline std::vector<symbolizer_options> classifier_views() {
+  std::vector<symbolizer_options> views{{.bins = 4, .differences = 1}};
+  for (const std::size_t block : {2U, 4U}) {
+    for (const std::size_t bins : {4U, 10U})
+      views.insert(views.end(), {{.bins = bins, .block = block}, {.bins = bins, .block = block, .differences = 1}});
+    views.push_back({.bins = 6, .block = block, .differences = 2});
+  }
+  for (const auto& [block, points] : {std::pair{8U, 0U}, {1, 12}, {1, 32}}) {
+    views.push_back({.bins = 10, .block = block, .points = points, .segments = 4});
+    views.push_back({.bins = 6, .block = block, .differences = 1, .points = points, .segments = 4});
+  }
+  views.push_back({.scheme = symbol_scheme::sax, .bins = 8, .block = 4, .segments = 4});
+  views.push_back({.scheme = symbol_scheme::sax, .bins = 8, .points = 32, .segments = 4});
   return views;
 }
 

@@ -15,7 +15,7 @@ namespace detail {
 struct automaton_limits {
   std::size_t table_bytes;  ///< Of one item: what the cache or the shared memory holds
   std::size_t total_bytes;  ///< Of all items, where tables are kept
-  std::size_t items;        ///< Fewer would not fill the lanes or repay the tables
+  std::size_t items;        ///< Fewer would not fill a device or repay the tables
 };
 
 inline constexpr automaton_limits host_automaton_limits{std::size_t{2} << 20, ~std::size_t{0}, 48};
@@ -39,8 +39,9 @@ class automatic_index {
       total_bytes += bytes;
       longest_short_ = std::max(longest_short_, length);
     }
-    if (short_items >= limits.items && total_bytes <= limits.total_bytes)
-      automata_.emplace(exec, items, longest_short_);
+    // Beside a suffix array, an automaton has to repay its own tables.
+    const bool is_enough = short_items >= limits.items || (!device_executor<Executor> && short_items == items.size());
+    if (is_enough && total_bytes <= limits.total_bytes) automata_.emplace(exec, items, longest_short_);
     if (!automata_ || short_items < items.size()) suffixes_.emplace(exec, items);
   }
 
@@ -48,13 +49,14 @@ class automatic_index {
     return suffixes_ ? suffixes_->complexities() : automata_.value().complexities();
   }
 
+  [[nodiscard]] tile joint_part(const tile& whole) const {
+    const tile both_short{short_part(whole.rows), short_part(whole.columns)};
+    return automata_ ? joint_part_of(*automata_, both_short) : both_short;
+  }
+
   void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
     const auto count_part = [&](const auto& index, const tile& part) {
-      if (part.pairs() == 0) return;
-      index.value().count(part,
-                          out.block(part.rows.begin - pairs.rows.begin, part.columns.begin - pairs.columns.begin,
-                                    part.rows.size(), part.columns.size()),
-                          lane);
+      if (part.pairs() != 0) index.value().count(part, part_of(out, pairs, part), lane);
     };
     const item_range short_rows = short_part(pairs.rows);
     const item_range short_columns = short_part(pairs.columns);

@@ -35,6 +35,10 @@ class either_automaton_index {
     return narrow_ ? narrow_->complexities() : wide_.value().complexities();
   }
 
+  [[nodiscard]] tile joint_part(const tile& whole) const {
+    return narrow_ ? joint_part_of(*narrow_, whole) : joint_part_of(wide_.value(), whole);
+  }
+
   void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
     narrow_ ? narrow_->count(pairs, out, lane) : wide_.value().count(pairs, out, lane);
   }

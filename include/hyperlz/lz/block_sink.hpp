@@ -23,6 +23,9 @@ struct block_sink {
   matrix_view<Value> storage{};
   /// Keeps each block to about a second's work, for a sink that saves progress.
   bool in_short_steps = false;
+
+  /// Among several ranks, one with an empty sink counts for the others and gets nothing.
+  [[nodiscard]] bool is_empty() const { return !take && storage.data() == nullptr; }
 };
 
 }  // namespace hyperlz

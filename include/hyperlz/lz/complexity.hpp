@@ -11,6 +11,7 @@
 #include <hyperlz/exec/serial.hpp>
 #include <hyperlz/lz/automatic.hpp>
 #include <hyperlz/lz/detail/block_plan.hpp>
+#include <hyperlz/lz/detail/short_parse.hpp>
 #include <hyperlz/lz/detail/single_parse.hpp>
 #include <hyperlz/lz/packed_corpus.hpp>
 #include <hyperlz/lz/searcher.hpp>
@@ -35,11 +36,19 @@ auto as_only_item(const Sequence& symbols) {
   }
 }
 
-template <sequence_or_text Sequence>
-std::vector<std::uint32_t> phrase_ends(const Sequence& symbols) {
+/// Returns `if_short(short_parse)` or `if_long(packed_sequence)`.
+template <sequence_or_text Sequence, class IfShort, class IfLong>
+auto parse_alone(const Sequence& symbols, const IfShort& if_short, const IfLong& if_long) {
+  const auto item = as_only_item(symbols);
+  const bool is_short = item[0].size() <= short_parse::max_length;
+  if (is_short && sizeof(symbol_of<decltype(item)>) == 1)
+    return if_short(short_parse{{reinterpret_cast<const std::uint8_t*>(item[0].data()), item[0].size()}});
   serial exec;
-  const packed_corpus packed{exec, as_only_item(symbols)};
-  return phrase_ends(packed[0], packed.alphabet_size());
+  const packed_corpus packed{exec, item};
+  if (!is_short || packed.alphabet_size() > 256) return if_long(packed[0]);
+  std::vector<std::uint8_t> bytes(item[0].size());
+  for (std::uint32_t at = 0; at < bytes.size(); ++at) bytes[at] = static_cast<std::uint8_t>(packed[0][at]);
+  return if_short(short_parse{bytes});
 }
 
 }  // namespace detail
@@ -48,14 +57,18 @@ std::vector<std::uint32_t> phrase_ends(const Sequence& symbols) {
 /// copy of something that starts earlier, plus one symbol; an unfinished last one counts. Linear time.
 template <sequence_or_text Sequence>
 [[nodiscard]] count_t complexity(const Sequence& symbols) {
-  return static_cast<count_t>(detail::phrase_ends(symbols).size());
+  return detail::parse_alone(
+      symbols, [](detail::short_parse parse) { return parse.count(); },
+      [](const packed_sequence& text) { return static_cast<count_t>(detail::long_phrase_ends(text).size()); });
 }
 
 /// Where each phrase starts, and then the length: phrase i is [bounds[i], bounds[i + 1]).
 template <sequence_or_text Sequence>
 [[nodiscard]] std::vector<std::size_t> phrase_boundaries(const Sequence& symbols) {
   std::vector<std::size_t> bounds{0};
-  for (const std::uint32_t end : detail::phrase_ends(symbols)) bounds.push_back(end);
+  const std::vector<std::uint32_t> ends = detail::parse_alone(
+      symbols, [](detail::short_parse parse) { return parse.phrase_ends(); }, detail::long_phrase_ends);
+  bounds.insert(bounds.end(), ends.begin(), ends.end());
   return bounds;
 }
 

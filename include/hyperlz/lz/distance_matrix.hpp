@@ -26,11 +26,13 @@ template <executor Executor, sequence_range Rows, comparable_range<Rows> Columns
           searcher<Executor> Searcher>
 void run_blocks(Executor& exec, const Rows& rows, const Columns& columns, bool is_square, const block_sink<Value>& sink,
                 const Distance& measure, const Searcher& search, const run_options& options) {
-  team_of(exec).together([&] {
+  const team peers = team_of(exec);
+  peers.together([&] {
     const auto row_items = spans_of(rows);
     const auto column_items = spans_of(columns);
     const matrix_view<Value> out = sink.storage;
-    if ((out.data() != nullptr || !sink.take) &&
+    const bool is_taken = peers.any(!sink.is_empty());
+    if ((out.data() != nullptr || !is_taken) &&
         (out.rows() != row_items.size() || out.columns() != column_items.size() || out.stride() < out.columns())) {
       throw input_error{"the result is " + std::to_string(row_items.size()) + " by " +
                         std::to_string(column_items.size()) + ", but the storage given is " +
@@ -38,7 +40,7 @@ void run_blocks(Executor& exec, const Rows& rows, const Columns& columns, bool i
                         std::to_string(out.stride())};
     }
     matrix_writer writer{sink, measure};
-    const block_orders orders = writer.orders(is_square);
+    const block_orders orders = writer.orders(is_square, peers);
     block_driver<Executor, Searcher, symbol_of<Rows>>{exec, row_items, column_items, is_square, search, orders, options}
         .run();
   });

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <limits>
 
 namespace hyperlz {
 
@@ -31,8 +32,11 @@ inline constexpr bool needs_yx = !requires { requires !Distance::needs_yx; };
 
 namespace detail {
 
-/// A denominator is 0 only for two empty items, whose distance is 0.
-constexpr double ratio(double numerator, double denominator) { return numerator / std::max(denominator, 1.0); }
+/// A denominator is at least 1, or 0 like its numerator. The addend changes only the latter, and unlike a test it
+/// lets a loop divide several at once.
+constexpr double ratio(double numerator, double denominator) {
+  return numerator / (denominator + std::numeric_limits<double>::min());
+}
 
 }  // namespace detail
 

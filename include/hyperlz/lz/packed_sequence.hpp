@@ -68,8 +68,7 @@ struct packed_sequence {
   /// The 64 bits that start at `position`, which may equal `size()`. Past the end they are zeros.
   [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint64_t window(std::uint32_t position) const {
     const std::uint64_t bit = std::uint64_t{position} * format.bits();
-    const std::uint64_t* word = words + bit / 64;
-    return (word[0] << (bit % 64)) | (word[1] >> 1 >> (63 - bit % 64));
+    return detail::bits_from(words + bit / 64, bit % 64);
   }
 
   HYPERLZ_HOST_DEVICE std::uint32_t operator[](std::uint32_t position) const {

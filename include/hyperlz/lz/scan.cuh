@@ -33,7 +33,8 @@ __global__ void __launch_bounds__(Threads) scan_pairs(const packed_sequence* ite
 template <device_executor Executor>
 class local_scan_index {
  public:
-  local_scan_index(const gpu::stream& queue, const packed_corpus& items) : queue_{queue}, corpus_{queue, items} {
+  local_scan_index(const gpu::stream& queue, const packed_corpus& items, device_corpus corpus)
+      : queue_{queue}, corpus_{std::move(corpus)} {
     std::vector<packed_sequence> views;
     for (std::size_t item = 0; item < items.size(); ++item) views.push_back(corpus_[item]);
     // An empty item after the others makes c(S) one more pair.

@@ -26,4 +26,25 @@ concept searcher = executor<Executor> && requires(const T& search, Executor& exe
   { search.index(exec, items) } -> pair_index;
 };
 
+namespace detail {
+
+/// Where `part` of a tile lies in the tile's values.
+template <class T>
+matrix_view<T> part_of(matrix_view<T> values, const tile& whole, const tile& part) {
+  return values.block(part.rows.begin - whole.rows.begin, part.columns.begin - whole.columns.begin, part.rows.size(),
+                      part.columns.size());
+}
+
+/// The bottom right corner of `whole` in which an index wants tiles of 32 rows. Most want none.
+template <class Index>
+tile joint_part_of(const Index& index, const tile& whole) {
+  if constexpr (requires { index.joint_part(whole); }) {
+    return index.joint_part(whole);
+  } else {
+    return {{whole.rows.end, whole.rows.end}, whole.columns};
+  }
+}
+
+}  // namespace detail
+
 }  // namespace hyperlz

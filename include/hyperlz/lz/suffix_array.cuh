@@ -25,9 +25,10 @@ struct write_index_entries {
     const suffix_index index = batch.items[item];
     const std::uint32_t offset = batch.offsets[item];
     index.suffixes[at - offset] = index.suffix_at(sorted[at] - offset);
-    index.reach[at - offset] = greater(match_ends[at].below, match_ends[at].above) - offset;
+    index.set_reach(at - offset, greater(match_ends[at].below, match_ends[at].above) - offset);
     const auto [word, bits] = index.filter_bits_of(index.text.window(at - offset));
-    atomicOr(&index.filter[word], bits);
+    // Repetitive text would have every thread wait for the same few words.
+    if ((__ldcg(&index.filter[word]) & bits) != bits) atomicOr(&index.filter[word], bits);
   }
 };
 
@@ -56,6 +57,9 @@ struct own_parse_job {
 
     [[nodiscard]] __device__ std::uint32_t size() const { return length; }
     __device__ static std::uint32_t first_start(auto& /*team*/) { return 0; }
+    [[nodiscard]] __device__ std::uint32_t read(std::uint32_t start) const { return reach[start]; }
+    __device__ static bool needs_search(std::uint32_t /*end*/) { return false; }
+    __device__ static std::uint32_t quick_end(std::uint32_t end, bool /*searches*/) { return end + 1; }
     __device__ std::uint32_t next_start(auto& /*team*/, std::uint32_t start) const { return reach[start] + 1; }
   };
 
@@ -83,6 +87,15 @@ struct pair_parse_job {
 
     [[nodiscard]] __device__ std::uint32_t size() const { return parser.size(); }
     __device__ std::uint32_t first_start(auto& team) const { return parser.first_start(team, *x); }
+    [[nodiscard]] __device__ pair_parser::phrase read(std::uint32_t start) const { return parser.read(*x, start); }
+    [[nodiscard]] __device__ bool needs_search(const pair_parser::phrase& next) const {
+      return pair_parser::x_may_win(*x, next);
+    }
+    [[nodiscard]] __device__ std::uint32_t quick_end(const pair_parser::phrase& next, bool searches) const {
+      impatient_thread alone{probes_before_help};
+      const std::uint32_t in_x = searches ? parser.match_in_x(alone, *x, next) : pair_parser::losing_bound(*x);
+      return alone.gave_up() ? chunk_parse::nowhere : parser.quick_end_of(*x, next, in_x);
+    }
     __device__ std::uint32_t next_start(auto& team, std::uint32_t start) const {
       return parser.next_start(team, *x, start);
     }
@@ -102,7 +115,8 @@ struct pair_parse_job {
 template <device_executor Executor>
 class local_suffix_index {
  public:
-  local_suffix_index(const gpu::stream& queue, const packed_corpus& items) : corpus_{queue, items} {
+  local_suffix_index(const gpu::stream& queue, const packed_corpus& items, device_corpus corpus)
+      : corpus_{std::move(corpus)} {
     std::vector<suffix_index> indexes;
     for (std::size_t item = 0; item < items.size(); ++item) indexes.emplace_back(corpus_[item]);
     // Batches bound the memory for sorting, which is nearly three times that of the finished index.

@@ -130,15 +130,21 @@ __global__ void sum_assignments(device_points source, point_runs runs, const Rea
   objective = warp_crew<double>::sum(objective);
   if (gpu::warp_lane() == 0) runs.objectives[run] = objective;
 
-  for (std::size_t point = runs.begin_of(run); point < runs.end_of(run) && sums.wanted(); ++point) {
-    const std::uint32_t centre = assigned.nearest[point];
-    const std::size_t row = source.row_of(point);
-    const double weight = source.weight(point);
+  for (std::uint32_t dimension = gpu::warp_lane(); dimension < dimensions && sums.wanted();
+       dimension += gpu::warp_size) {
+    // Points in a row with one centre add up first, or a single centre would have all threads wait for it.
+    std::uint32_t owner = assigned.nearest[runs.begin_of(run)];
+    double pull = 0;
 #pragma unroll 4
-    for (std::uint32_t dimension = gpu::warp_lane(); dimension < dimensions; dimension += gpu::warp_size) {
-      sums.add_own(centre * (dimensions + 1) + dimension,
-                   weight * (centres[centre * dimensions + dimension] - source.coordinate(row, dimension)));
+    for (std::size_t point = runs.begin_of(run); point < runs.end_of(run); ++point) {
+      const std::uint32_t centre = assigned.nearest[point];
+      const double more = source.weight(point) * (centres[centre * dimensions + dimension] -
+                                                  source.coordinate(source.row_of(point), dimension));
+      if (centre != owner) sums.add_own(owner * (dimensions + 1) + dimension, pull);
+      pull = centre != owner ? more : pull + more;
+      owner = centre;
     }
+    sums.add_own(owner * (dimensions + 1) + dimension, pull);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <hyperlz/cluster/detail/dense_assign.cuh>
 #include <hyperlz/cluster/detail/device_points.cuh>
 #include <hyperlz/cluster/detail/warp_crew.cuh>
+#include <hyperlz/exec/detail/staged_copy.cuh>
 #include <hyperlz/exec/device_buffer.cuh>
 #include <hyperlz/exec/device_set.cuh>
 #include <memory>
@@ -227,8 +228,9 @@ class device_landscape final : public landscape {
     }
 
     const auto fetch = [&]<class T>(const gpu::device_buffer<T>& from, T* host, std::size_t per_point = 1) {
-      if (host != nullptr)
-        from.copy_to(std::span{host + runs.begin * per_point, host + runs.end * per_point}, runs.begin * per_point);
+      if (host == nullptr) return;
+      staged_copy(*exec_, device, host + runs.begin * per_point, from.data() + runs.begin * per_point,
+                  (runs.end - runs.begin) * per_point * sizeof(T), cudaMemcpyDeviceToHost);
     };
     fetch(nearest, wanted.nearest);
     fetch(second, wanted.second);

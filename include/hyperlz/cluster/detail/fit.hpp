@@ -40,14 +40,6 @@ inline double measure(landscape& exact, const matrix<double>& centres, const poi
                          exact);
 }
 
-inline std::vector<std::uint32_t> label_storage(std::size_t points) {
-  std::vector<std::uint32_t> labels;
-  labels.reserve(points);
-  ask_for_huge_pages(labels.data(), points * sizeof(std::uint32_t));
-  labels.resize(points);
-  return labels;
-}
-
 /// One fit, from the checked inputs to the result.
 class fit_run {
  public:
@@ -64,11 +56,12 @@ class fit_run {
         exact_{place.all_points(units_)} {}
 
   clustering run() && {
+    const auto take_labels = place_->promise_labels(exact_->size());
     choose_units();
     const bool is_paper = options_->method == hscm_method::paper;
     matrix<double> centres = is_paper ? follow_schedule() : search_and_polish();
     units_.leave(centres);
-    clustering result = settle(std::move(centres), !is_paper);
+    clustering result = settle(std::move(centres), take_labels(), !is_paper);
     monitor_.work.passes += exact_->passes;
     result.work = monitor_.work;
     result.stop = result.objective == 0 && result.occupied < options_->clusters && !is_paper
@@ -176,12 +169,12 @@ class fit_run {
 
   /// Labels the points. With `improve`, it first fills empty clusters and takes Lloyd's steps until the
   /// centres are the means of their points, as far as that is cheap.
-  clustering settle(matrix<double> centres, bool improve) {
+  clustering settle(matrix<double> centres, std::vector<std::uint32_t> labels, bool improve) {
     const std::size_t clusters = centres.rows();
     const std::size_t affordable = (std::size_t{1} << 30) / (exact_->size() * clusters) / exact_->dimensions();
-    clustering result{.centres = std::move(centres), .labels = label_storage(exact_->size()), .work = {}};
+    clustering result{.centres = std::move(centres), .labels = std::move(labels), .work = {}};
     matrix<double> sums{clusters, exact_->dimensions() + 1};
-    const auto steps = static_cast<std::uint32_t>(std::min<std::size_t>(affordable, monitor_.interrupted() ? 3 : 300));
+    const auto steps = static_cast<std::uint32_t>(std::min<std::size_t>(affordable, monitor_.interrupted() ? 1 : 300));
     do {
       if (improve && steps != 0) host_solver{*exact_, result.centres}->lloyd(steps, 1e-24);
       result.objective =

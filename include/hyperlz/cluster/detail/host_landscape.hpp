@@ -15,12 +15,22 @@
 
 namespace hyperlz::detail {
 
+/// Adding up a register's lanes is slow, so where there is room each sum keeps them apart until the end.
+template <class Crew>
 struct host_sums {
   double* totals;
+  typename Crew::real* by_lane;
 
   [[nodiscard]] bool wanted() const { return totals != nullptr; }
-  void add(std::uint32_t index, double value) const { totals[index] += value; }
-  void add_mass(std::uint32_t index, double value) const { totals[index] += value; }
+
+  HYPERLZ_INLINE void add(std::uint32_t index, const typename Crew::lanes& values) const {
+    if (by_lane != nullptr) {
+      Crew::store(Crew::load(by_lane + index * Crew::width) + values, by_lane + index * Crew::width);
+    } else {
+      totals[index] += Crew::sum(values);
+    }
+  }
+  HYPERLZ_INLINE void add_mass(std::uint32_t index, const typename Crew::lanes& values) const { add(index, values); }
 };
 
 /// How many parts a pass is cut into. It depends on the problem alone, and the parts are added in order.
@@ -96,16 +106,33 @@ class host_landscape final : public landscape {
     const bool boxed = dimensions() <= most_boxed_dimensions && (tiles_ || centres.count >= 1024);
     const std::size_t numbers = tile_size(dimensions(), width);
     const smoothing<Real> shape = request.shape.scaled<Real>(1);
-    with_best_crew<Real>([&]<class Crew>(Crew /*crew*/) {
-      tile_pass<Crew, host_sums, Dimensions> pass{centres, boxed, {request.sums != nullptr ? part + 2 : nullptr}};
-      scratch.resize(std::max(scratch.size(), numbers + (shape.tau > 0 ? smoothing_scratch(centres.count, width) : 0)));
+    const std::size_t sums = request.sums != nullptr ? centres.count * (dimensions() + 1) : 0;
+    const std::size_t apart = sums <= 4096 && centres.count <= 2 * (end - begin) ? sums : 0;
+    // Kept tiles lie in the order of a kd-tree, so a run of them is near few of many centres.
+    const std::size_t run = tiles_ && boxed && centres.count >= 96
+                                ? std::bit_ceil(static_cast<std::size_t>(std::sqrt(centres.count) / 2))
+                                : 0;
+    buffer<Real> shortlist(run != 0 ? centres.size() : 0);
+    buffer<std::uint32_t> shortlisted(run != 0 ? centres.count : 0);
+    const std::size_t smoothing_size = shape.tau > 0 ? smoothing_scratch(centres.count, width) : 0;
+    scratch.resize(std::max(scratch.size(), numbers + smoothing_size + apart * width));
+    Real* by_lane = apart != 0 ? &scratch[numbers + smoothing_size] : nullptr;
+    std::fill_n(by_lane, apart * width, 0);
+    with_best_crew<Real>([&]<class Crew>(Crew /*crew*/) HYPERLZ_INLINE_LAMBDA {
+      tile_pass<Crew, host_sums<Crew>, Dimensions> pass{centres, boxed, {sums != 0 ? part + 2 : nullptr, by_lane}};
       double objective = 0;
       for (std::size_t tile = begin; tile < end; ++tile) {
+        if (run != 0 && (tile == begin || (tile & (run - 1)) == 0)) {
+          const auto box = box_around(tiles_->data() + tile * numbers, std::min(end, (tile | (run - 1)) + 1) - tile,
+                                      dimensions(), width);
+          pass.narrow_to(box.data(), reach_of(shape, request.outputs), shortlist.data(), shortlisted.data());
+        }
         if (!tiles_) write_tile(points_, weights(), units_, tile * width, width, boxed, scratch.data());
         objective += run_tile(pass, tiles_ ? tiles_->data() + tile * numbers : scratch.data(), shape, request.outputs,
                               tile * width, static_cast<std::uint32_t>(std::min(width, size() - tile * width)),
                               centres.count, scratch.data() + numbers);
       }
+      for (std::size_t sum = 0; sum < apart; ++sum) part[2 + sum] = Crew::sum(Crew::load(by_lane + sum * width));
       part[0] = objective;
       part[1] = static_cast<double>(pass.work());
     });
@@ -123,11 +150,11 @@ class host_landscape final : public landscape {
 /// Makes landscapes over a set that is kept in tiles. Each has its own scratch, and all share the tiles.
 class tiled_set {
  public:
-  tiled_set(weighted_points set, bool is_single) : set_{std::move(set)} {
+  tiled_set(weighted_points set, bool is_single, const executor_ref& exec = {}) : set_{std::move(set)} {
     if (is_single) {
-      singles_ = std::make_shared<buffer<float>>(make_tiles<float>(set_, host_tile_width));
+      singles_ = std::make_shared<buffer<float>>(make_tiles<float>(set_, host_tile_width, exec));
     } else {
-      doubles_ = std::make_shared<buffer<double>>(make_tiles<double>(set_, host_tile_width));
+      doubles_ = std::make_shared<buffer<double>>(make_tiles<double>(set_, host_tile_width, exec));
     }
   }
 

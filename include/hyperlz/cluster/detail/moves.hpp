@@ -19,14 +19,18 @@ class solution {
     const survey seen{land, centres_};
     double error = 0;
     double margins = 0;
+    double margins_mass = 0;
+    const std::size_t step = land.size() / 512 | 1;  // a sample tells the mean margin well enough
     for (std::size_t point = 0; point < land.size(); ++point) {
       const double weight = land.weight(point);
       running_errors_[point] = error += weight * seen.to_nearest[point];
       utilities_[seen.nearest[point]] += weight * (seen.to_second[point] - seen.to_nearest[point]);
+      if (point % step != 0) continue;
       margins += weight * (std::sqrt(seen.to_second[point]) - std::sqrt(seen.to_nearest[point]));
+      margins_mass += weight;
     }
     // In many dimensions the margins are far below the radius, and smoothing by that would merge all centres.
-    length_ = std::min(margins / land.mass(), std::sqrt(error / land.mass()));
+    length_ = std::min(margins_mass > 0 ? margins / margins_mass : HUGE_VAL, std::sqrt(error / land.mass()));
     nearest_ = seen.nearest;
   }
 

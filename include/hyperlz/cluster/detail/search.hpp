@@ -58,7 +58,10 @@ class search {
     first.descend(land, *optimizer_);
     pool_.emplace_back(land, first.centres, first.objective);
     if (!report()) return;
-    first.plan = plan_for(pool_.front(), 0.6);
+    // The moves will change most of this solution, so one light round is enough.
+    first.plan = plan_for(pool_.front(), land.dimensions() <= most_merged_dimensions ? 0.3 : 0);
+    first.plan.rounds = std::min(first.plan.rounds, 1U);
+    first.plan.lloyd_tolerance = 1e-3;
     first.descend(land, *optimizer_);
     polish(first, land);
     charge(first);
@@ -184,7 +187,7 @@ class search {
       return {{parent.split(land, static_cast<std::size_t>(count), random), settle}, plan};
     }
     if (kind < tuning::split_share + tuning::unite_share) {
-      const bool fresh = pool_.size() == 1 || random.uniform() < 0.5;
+      const bool fresh = pool_.size() == 1 || random.uniform() < tuning::fresh_share;
       const std::size_t other = (chosen + 1 + random.below(std::max<std::size_t>(pool_.size() - 1, 1))) % pool_.size();
       return {
           {parent.unite(fresh ? seed_centres(land, setup_.clusters, setup_.is_single, random) : pool_[other].centres()),

@@ -13,19 +13,20 @@ struct search_tuning {
   static constexpr double hopeless = 0.01;          ///< Above the pool after one round of smoothing
   static constexpr double worth_polishing = 0.003;  ///< Above the pool, for Hartigan's moves
 
-  static constexpr double split_share = 0.25;  ///< Of moves. The rest relocate a centre.
-  static constexpr double unite_share = 0.25;
-  static constexpr double least_strength = 0.1;  ///< Of the first τ, in units of `solution::length`
-  static constexpr double most_strength = 0.6;
+  static constexpr double split_share = 0.1;  ///< Of moves. The rest relocate a centre.
+  static constexpr double unite_share = 0.12;
+  static constexpr double fresh_share = 0.8;      ///< Of those, with new seeds and not another of the pool
+  static constexpr double least_strength = 0.12;  ///< Of the first τ, in units of `solution::length`
+  static constexpr double most_strength = 0.5;
   static constexpr std::size_t most_smoothed_dimensions = 32;
 
   static constexpr std::size_t generation = 128;  ///< Moves at once on a GPU: about one a multiprocessor
   static constexpr std::size_t finalists = 16;
 
   /// Moves without a record that end the search, at an effort of 1.
-  static constexpr double patience(double clusters) { return 24 + 0.075 * clusters * clusters; }
+  static constexpr double patience(double clusters) { return 32 + 0.1 * clusters * clusters; }
   static constexpr double patience_in_batches = 3;
-  static constexpr double work = 4e10;  ///< About a second of one core
+  static constexpr double work = 3e10;  ///< About a second of one core
   static constexpr unsigned least_moves = 16;
 };
 

@@ -67,7 +67,7 @@ class seeder {
   void cover(std::size_t point, const coverage& before, coverage& after) const {
     const std::size_t size = tile_size(dimensions_, width);
     const Real* centre = &tiles_[point / width * size + point % width];
-    with_best_crew<Real>([&]<class Crew>(Crew /*crew*/) {
+    with_best_crew<Real>([&]<class Crew>(Crew /*crew*/) HYPERLZ_INLINE_LAMBDA {
       double total = 0;
       for (std::size_t tile = 0; tile < tile_count_; ++tile) {
         const Real* rows = &tiles_[tile * size];

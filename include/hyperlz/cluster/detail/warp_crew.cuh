@@ -16,6 +16,7 @@ struct warp_crew {
   static constexpr std::uint32_t width = gpu::warp_size;
   static constexpr std::uint32_t centres_at_once = 16;
 
+  __device__ static std::uint32_t own_lane() { return gpu::warp_lane(); }
   __device__ static Real fill(Real value) { return value; }
   __device__ static Real load(const Real* from) { return from[gpu::warp_lane()]; }
   __device__ static void store(Real value, Real* to) { to[gpu::warp_lane()] = value; }
@@ -54,12 +55,16 @@ struct fixed_point_sums {
   /// Rounded up, so that no weight is lost altogether.
   __device__ void add_own_mass(std::uint32_t index, double value) const { add_scaled(index, ceil(value * mass_scale)); }
 
-  /// These add once for a warp whose threads all hold the same value.
-  __device__ void add(std::uint32_t index, double value) const {
-    if (gpu::warp_lane() == 0) add_own(index, value);
+  /// These add up the values of a whole warp.
+  template <std::floating_point Real>
+  __device__ void add(std::uint32_t index, Real value) const {
+    const Real total = warp_crew<Real>::sum(value);
+    if (gpu::warp_lane() == 0) add_own(index, total);
   }
-  __device__ void add_mass(std::uint32_t index, double value) const {
-    if (gpu::warp_lane() == 0) add_own_mass(index, value);
+  template <std::floating_point Real>
+  __device__ void add_mass(std::uint32_t index, Real value) const {
+    const Real total = warp_crew<Real>::sum(value);
+    if (gpu::warp_lane() == 0) add_own_mass(index, total);
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE double decode(unsigned long long total, bool is_mass) const {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <hyperlz/cluster/detail/candidate.hpp>
 #include <hyperlz/cluster/detail/host_landscape.hpp>
+#include <hyperlz/cluster/detail/leaves.hpp>
 #include <hyperlz/cluster/detail/seeding.hpp>
 #include <memory>
 #include <span>
@@ -48,16 +49,13 @@ struct workshop {
   }
 };
 
-/// In few dimensions the mean of a kd-leaf stands in well for its points.
-inline constexpr std::size_t most_merged_dimensions = 3;
-
 inline std::size_t sample_size(std::size_t clusters, std::size_t dimensions) {
   return std::max<std::size_t>(dimensions <= most_merged_dimensions ? 1U << 17 : 1U << 16, 256 * clusters);
 }
 
 inline std::size_t leaf_size(std::size_t points, std::size_t clusters, std::size_t dimensions) {
-  const std::size_t leaf = std::bit_floor(points / std::max<std::size_t>(4096, 64 * clusters));
-  return dimensions <= most_merged_dimensions && leaf >= 4 ? leaf : 1;
+  const std::size_t leaf = std::bit_floor(points / std::max<std::size_t>(2048, 64 * clusters));
+  return dimensions <= most_merged_dimensions && leaf >= 2 ? leaf : 1;
 }
 
 /// Keeps the points of `sample` in tiles in host memory.
@@ -67,13 +65,21 @@ inline workshop make_host_workshop(const executor_ref& exec, const landscape& al
   const weighted_points unsorted = take_points(all, sample);
   workshop shop;
   shop.sample_tiles =
-      std::make_unique<tiled_set>(kd_sorter{unsorted, leaf > 1 ? leaf : host_tile_width}.sorted(exec), is_single);
+      std::make_unique<tiled_set>(kd_sorter{unsorted, leaf > 1 ? leaf : host_tile_width}.sorted(exec), is_single, exec);
   if (leaf > 1) {
     shop.leaf_tiles = std::make_unique<tiled_set>(merge_leaves(shop.sample_tiles->points(), leaf), is_single);
     shop.sample = shop.sample_tiles->landscape_on(exec);
   }
   shop.land = shop.searched_tiles().landscape_on(exec);
   return shop;
+}
+
+inline std::vector<std::uint32_t> label_storage(std::size_t points) {
+  std::vector<std::uint32_t> labels;
+  labels.reserve(points);
+  ask_for_huge_pages(labels.data(), points * sizeof(std::uint32_t));
+  labels.resize(points);
+  return labels;
 }
 
 /// Where a fit runs.
@@ -89,6 +95,11 @@ class platform {
   [[nodiscard]] virtual std::unique_ptr<landscape> all_points(const frame& units) = 0;
   [[nodiscard]] virtual workshop make_workshop(const frame& units, std::span<const std::size_t> sample,
                                                std::size_t clusters) = 0;
+
+  /// The result gives `label_storage` once.
+  [[nodiscard]] virtual std::function<std::vector<std::uint32_t>()> promise_labels(std::size_t points) {
+    return [points] { return label_storage(points); };
+  }
 };
 
 class host_platform final : public platform {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/executor.hpp>
 #include <hyperlz/core/sequence.hpp>
 #include <span>
@@ -92,7 +93,11 @@ class alphabet {
     std::vector<std::uint8_t> seen(stride * exec.lanes());
     pieces.visit(exec, [&](const auto& piece, std::size_t lane) {
       std::uint8_t* marks = &seen[lane * stride];
-      for (const Symbol symbol : piece.symbols) marks[symbol_value(symbol)] = 1;
+      const std::span<const Symbol> symbols = piece.symbols;
+      std::size_t at = 0;
+      for (; at + 8 <= symbols.size(); at += 8)
+        unrolled<8>([&](std::size_t next) { marks[symbol_value(symbols[at + next])] = 1; });
+      for (; at < symbols.size(); ++at) marks[symbol_value(symbols[at])] = 1;
     });
     for (std::size_t lane = 1; lane < exec.lanes(); ++lane) {
       for (std::size_t value = 0; value < range; ++value) seen[value] |= seen[lane * stride + value];

@@ -7,6 +7,7 @@
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/config.hpp>
 #include <hyperlz/core/simd.hpp>
+#include <hyperlz/lz/detail/parse_summary.hpp>
 #include <hyperlz/lz/detail/suffix_automaton.hpp>
 #include <hyperlz/lz/packed_corpus.hpp>
 #include <vector>
@@ -24,7 +25,7 @@ template <std::unsigned_integral Entry, std::unsigned_integral Step>
 struct automaton_layout {
   using entry = Entry;
   using step = Step;
-  using builder = automaton_builder<Entry>;
+  using builder = suffix_automaton<Entry>;
 
   std::uint32_t width;
   std::uint32_t symbol_bits;
@@ -56,6 +57,16 @@ struct automaton_layout {
     return (((Step{earlier} << length_bits) | prefix) << symbol_bits) | symbol;
   }
 
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t symbol_of(Step word) const {
+    return static_cast<std::uint32_t>(word & ((Step{1} << symbol_bits) - 1));
+  }
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t prefix_of(Step word) const {
+    return static_cast<std::uint32_t>(word >> symbol_bits) & length_mask();
+  }
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t earlier_of(Step word) const {
+    return static_cast<std::uint32_t>(word >> (symbol_bits + length_bits));
+  }
+
   /// Follows an item's last symbol. It ends an open phrase, and a phrase that starts on it never ends.
   [[nodiscard]] HYPERLZ_HOST_DEVICE Step padding() const { return encode(width - 1, 0, length_mask()); }
 };
@@ -69,8 +80,16 @@ struct loop_share {
   std::uint32_t workers = 1;
 };
 
+/// Where a walk through X's automaton stands when Y begins.
+struct automaton_start {
+  parse_summary parse;
+  std::int32_t entry = 0;
+  std::uint32_t states = 0;  ///< The rows of the table that are in use
+};
+
 /// The stages that turn an item into its table and its steps. The two in the middle are serial, but do not
-/// depend on each other.
+/// depend on each other. An entry of the table is odd if its state spells a suffix of the item, and a row has one
+/// column more than the alphabet, which always leads to death.
 template <class Layout>
 class item_indexer {
   using entry = typename Layout::entry;
@@ -91,8 +110,41 @@ class item_indexer {
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE automaton_start build_table() const {
-    return typename Layout::builder{symbols_, text_.size(), layout_.width, table_, earlier_ + text_.size()}.build(
-        earlier_);
+    const std::uint32_t length = text_.size();
+    builder graph{length, layout_.width, table_, earlier_ + length};
+    graph.clear();
+    automaton_start start;
+    std::uint32_t settled = 0;
+    std::uint32_t phrase = 0;
+    for (std::uint32_t position = 0; position < length; ++position) {
+      // Every start before that of the longest repeated suffix has now met its first new symbol.
+      const std::uint32_t repeat_start = position + 1 - graph.append(symbols_[position]);
+      for (; settled < repeat_start; ++settled) earlier_[settled] = static_cast<entry>(position - settled);
+      if (phrase < repeat_start) {
+        ++start.parse.finished;
+        phrase = position + 1;
+      }
+    }
+    for (; settled < length; ++settled) earlier_[settled] = static_cast<entry>(length - settled);
+    start.parse.open_length = length - phrase;
+
+    std::uint32_t state = builder::root;
+    for (; phrase < length; ++phrase) state = graph.row(state)[symbols_[phrase]] / 2;
+    start.entry = start.parse.open_length != 0 ? static_cast<std::int32_t>(2 * state) : 0;
+    start.states = graph.states();
+    for (state = graph.last(); state != builder::root; state = graph.link(state)) graph.depth(state) = spells_suffix;
+    return start;
+  }
+
+  /// `build_table` marks the depths of states that spell a suffix. Only the item's last symbol can lead to one.
+  HYPERLZ_HOST_DEVICE void flag_suffixes(const automaton_start& start, loop_share share = {}) const {
+    if (text_.size() == 0) return;
+    const builder graph{text_.size(), layout_.width, table_, earlier_ + text_.size()};
+    const std::uint32_t symbol = symbols_[text_.size() - 1];
+    for (std::uint32_t state = builder::root + share.worker; state < start.states; state += share.workers) {
+      entry& edge = graph.row(state)[symbol];
+      if (edge != 0 && graph.depth(edge / 2) == spells_suffix) ++edge;
+    }
   }
 
   /// Gusfield's Z algorithm, but with 0 at the start: a phrase cannot copy from itself.
@@ -114,11 +166,14 @@ class item_indexer {
   /// Writes to every `group_size`-th word.
   HYPERLZ_HOST_DEVICE void write_steps(typename Layout::step* steps, loop_share share = {}) const {
     for (std::uint32_t at = share.worker; at < text_.size(); at += share.workers) {
-      steps[at * group_size] = layout_.encode(symbols_[at], prefix_[at], earlier_[at]);
+      steps[at * group_size] = layout_.encode(text_[at], prefix_[at], earlier_[at]);
     }
   }
 
  private:
+  using builder = typename Layout::builder;
+  static constexpr auto spells_suffix = static_cast<entry>(~entry{0});
+
   Layout layout_;
   packed_sequence text_;
   entry* table_;
@@ -126,21 +181,6 @@ class item_indexer {
   entry* prefix_;
   entry* earlier_;
 };
-
-/// Builds an item's table on one thread, and writes its steps too unless `steps` is null.
-template <class Layout>
-automaton_start index_item(const Layout& layout, const packed_sequence& text, typename Layout::entry* table,
-                           typename Layout::entry* scratch, typename Layout::step* steps) {
-  std::fill_n(table, layout.table_entries(text.size()), 0);
-  const item_indexer<Layout> indexer{layout, text, table, scratch};
-  indexer.unpack();
-  const automaton_start start = indexer.build_table();
-  if (steps != nullptr) {
-    indexer.match_own_start();
-    indexer.write_steps(steps);
-  }
-  return start;
-}
 
 /// The parse of XY from the seam on. `Lanes` is `std::int32_t` for one pair, or a vector of them.
 template <class Lanes>
@@ -150,13 +190,14 @@ struct automaton_walk {
   Lanes closed;    ///< -1 if the last symbol ended a phrase, and otherwise 0
   Lanes finished;  ///< Phrases so far
 
+  /// `look_up` takes twice an entry's index, as entries hold twice a state. A new phrase starts at the root, 1.
   HYPERLZ_CONVERTS_LANES
   template <class LookUp>
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void advance(const Lanes& symbol, const Lanes& prefix, const Lanes& earlier,
                                                   const Lanes& width, const LookUp& look_up) {
-    slack = greater(slack - 1, (prefix & -(entry & 1)) | (earlier & closed));
-    // After a phrase the entry is 0, so subtracting `closed` gives the root.
-    entry = look_up(((entry >> 1) - closed) * width + symbol);
+    const Lanes is_suffix = entry & 1;
+    slack = greater(slack - 1, if_set(closed, earlier, is_suffix * prefix));
+    entry = look_up(if_set(closed, Lanes{2}, entry - is_suffix) * width + (symbol + symbol));
     closed = ones_if_zero(entry | slack);
     finished = finished - closed;
   }
@@ -169,11 +210,13 @@ HYPERLZ_HOST_DEVICE inline automaton_walk<std::int32_t> begin_walk(const automat
 template <class Layout>
 HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void take_step(automaton_walk<std::int32_t>& walk, const Layout& layout,
                                                   const typename Layout::entry* table, typename Layout::step step) {
-  const auto lengths = step >> layout.symbol_bits;
-  walk.advance(static_cast<std::int32_t>(step ^ (lengths << layout.symbol_bits)),
-               static_cast<std::int32_t>(lengths & layout.length_mask()),
-               static_cast<std::int32_t>(lengths >> layout.length_bits), static_cast<std::int32_t>(layout.width),
-               [table](std::int32_t index) { return static_cast<std::int32_t>(table[index]); });
+  walk.advance(static_cast<std::int32_t>(layout.symbol_of(step)), static_cast<std::int32_t>(layout.prefix_of(step)),
+               static_cast<std::int32_t>(layout.earlier_of(step)), static_cast<std::int32_t>(layout.width),
+               [table](std::int32_t twice) {
+                 const auto* bytes =
+                     reinterpret_cast<const char*>(table) + static_cast<std::uint32_t>(twice) * (sizeof(*table) / 2);
+                 return static_cast<std::int32_t>(*reinterpret_cast<const typename Layout::entry*>(bytes));
+               });
 }
 
 /// An item, or an empty one in its place if it is longer than `longest` and so left to another searcher.

@@ -7,6 +7,7 @@
 #include <hyperlz/exec/detail/executor_ref.hpp>
 #include <hyperlz/lz/detail/block_plan.hpp>
 #include <hyperlz/lz/detail/matrix_job.hpp>
+#include <hyperlz/lz/detail/tile_dealer.hpp>
 #include <new>
 #include <set>
 #include <span>
@@ -37,7 +38,7 @@ struct block_orders {
 template <executor Executor>
 memory_model model_memory(Executor& exec, std::size_t symbol_bytes) {
   const team peers = team_of(exec);
-  memory_model memory{symbol_bytes, ~peers.least(~std::uint64_t{exec.lanes()}), device_executor<Executor>};
+  memory_model memory{symbol_bytes, peers.most(exec.lanes()), device_executor<Executor>};
   if constexpr (device_executor<Executor>) memory.device_budget = peers.least(exec.memory_limit());
   return memory;
 }
@@ -128,7 +129,7 @@ class block_driver {
     }
     // About a second's work, so that an interrupted run loses little.
     const double most_work = orders_->in_short_steps ? std::ldexp(static_cast<double>(dealer_.all_lanes()),
-                                                                  device_executor<Executor> ? 35 : 29)
+                                                                  device_executor<Executor> ? 36 : 30)
                                                      : HUGE_VAL;
     const bool all_fit = rest.fits(is_square_ ? rows_.all() : rows_.all() + columns_.all());
     const auto is_small = [&](const item_totals& part) {
@@ -184,11 +185,7 @@ class block_driver {
     const matrix_job job{host_of(*exec_), segments};
     const auto index = search_->index(*exec_, job.items());
     const auto& complexities = index.complexities();
-    const auto count = [&](const tile& whole, const tile_sink& sink) {
-      dealer_.deal(
-          job.items(), whole,
-          [&](const tile& pairs, matrix_view<count_t> out, std::size_t lane) { index.count(pairs, out, lane); }, sink);
-    };
+    const auto count = [&](const tile& whole, const tile_sink& sink) { dealer_.deal(job.items(), index, whole, sink); };
     for (const auto& [down, across] : wanted) {
       const tile place{rows_.segment(numbers[down]), columns_.segment(numbers[across])};
       orders_->write({place,

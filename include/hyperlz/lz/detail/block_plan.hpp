@@ -41,13 +41,20 @@ struct memory_model {
     const std::size_t packed = set.symbols * symbol_bytes + set.items * 320;
     if (on_device) return packed;
     const std::size_t sorting = (symbol_bytes == 1 ? 16 : 28) * std::min(set.symbols, lanes * set.longest);
-    return packed + 15 * set.symbols + sorting +
-           std::min(lanes, set.items) * std::min<std::size_t>(1U << 21, (1U << 16) + 1024 * set.longest);
+    std::size_t tables = std::min<std::size_t>(1U << 21, (1U << 16) + 1024 * set.longest);
+    if (set.items >= joint_automaton::least_items) {
+      const std::size_t counts =
+          sizeof(count_t) * joint_automaton::lanes * std::min(set.items, joint_tile_limits.most_columns);
+      const std::size_t alphabet_size = symbol_bytes == 1 ? 256 : 1U << 16;
+      tables += counts + std::min(joint_automaton::most_bytes,
+                                  joint_automaton::bytes_for(joint_automaton::lanes * set.longest, alphabet_size));
+    }
+    return packed + 16 * set.symbols + sorting + std::min(lanes, set.items) * tables;
   }
 
   [[nodiscard]] std::size_t device_needs(const item_totals& set) const {
     if (!on_device) return 0;
-    return set.symbols * (15 + symbol_bytes) + set.items * 256 +
+    return set.symbols * (16 + symbol_bytes) + set.items * 256 +
            41 * std::max(set.longest, std::min<std::size_t>(set.symbols / 8, 1U << 21)) +
            std::min<std::size_t>(set.items * set.items * 4, 32U << 20);
   }

@@ -22,6 +22,7 @@ struct chunk {
   std::uint32_t item = 0;
   std::uint16_t number = 0;
   std::uint16_t count = 0;
+  std::uint32_t spacing = 1;  ///< In threads, between an item's parts
 };
 
 /// What is known of the phrases that start in one chunk, given that the first starts at `entry`.
@@ -43,11 +44,22 @@ __device__ __noinline__ std::uint32_t next_start_by_warp(const Job& job, std::ui
   return start == chunk_parse::nowhere ? parser.first_start(warp) : parser.next_start(warp, start);
 }
 
+/// The same on one thread, which gives `nowhere` if that takes too long.
 template <class Job>
-__device__ __noinline__ std::uint32_t find_first_start(const Job& job, std::uint32_t row, chunk mine) {
+__device__ __noinline__ std::uint32_t next_start_alone(const Job& job, std::uint32_t row, std::uint32_t item,
+                                                       std::uint32_t start) {
   impatient_thread alone{probes_before_help};
-  std::uint32_t start = mine.count != 0 && mine.number == 0 ? job.parser(row, mine.item).first_start(alone) : 0;
-  bool stuck = alone.gave_up();
+  const auto parser = job.parser(row, item);
+  const std::uint32_t next =
+      start == chunk_parse::nowhere ? parser.first_start(alone) : parser.next_start(alone, start);
+  return alone.gave_up() ? chunk_parse::nowhere : next;
+}
+
+template <class Job>
+__device__ std::uint32_t find_first_start(const Job& job, std::uint32_t row, chunk mine) {
+  std::uint32_t start =
+      mine.count != 0 && mine.number == 0 ? next_start_alone(job, row, mine.item, chunk_parse::nowhere) : 0;
+  bool stuck = start == chunk_parse::nowhere;
   help_stuck_threads(stuck, [&](warp_member member) {
     const std::uint32_t found = next_start_by_warp(job, row, member.read(mine.item), chunk_parse::nowhere);
     if (member.is_me()) start = found;
@@ -55,61 +67,94 @@ __device__ __noinline__ std::uint32_t find_first_start(const Job& job, std::uint
   return start;
 }
 
-/// Moves a chunk's parse to a new entry, by advancing whichever of the old and new parses is behind.
+/// A chunk's old and new parses. Whichever is behind advances, until they meet or both have left the chunk.
+struct parse_race {
+  std::uint32_t stale;
+  std::uint32_t fresh;
+  std::uint32_t end;
+  count_t phrases;
+  std::uint32_t last_start = 0;
+
+  [[nodiscard]] __device__ std::uint32_t start() const { return lesser(stale, fresh); }
+  [[nodiscard]] __device__ bool is_on() const { return stale != fresh && start() < end; }
+
+  __device__ void advance(std::uint32_t next) {
+    if (fresh < stale) {
+      last_start = fresh;
+      fresh = next;
+      ++phrases;
+    } else {
+      stale = next;
+      --phrases;
+    }
+  }
+};
+
+/// Takes the usual phrases until a thread of the warp meets another kind, and returns whether this one did.
+/// It makes no call, so that all it needs stays in few registers.
+template <class Parser>
+__device__ bool run_quickly(const Parser& parser, parse_race& race) {
+  bool stuck = false;
+  for (unsigned running = __ballot_sync(gpu::whole_warp, race.is_on()); running != 0;) {
+    const auto phrase = race.is_on() ? parser.read(race.start()) : decltype(parser.read(0)){};
+    const bool searches = race.is_on() && parser.needs_search(phrase);
+    // A search holds up the whole warp, so threads wait until enough of them need one.
+    const bool may_search = 2 * __popc(__ballot_sync(gpu::whole_warp, searches)) >= __popc(running);
+    if (race.is_on() && (may_search || !searches)) {
+      const std::uint32_t next = parser.quick_end(phrase, searches);
+      stuck = next == chunk_parse::nowhere;
+      if (!stuck) race.advance(next);
+    }
+    running = __any_sync(gpu::whole_warp, stuck) ? 0 : __ballot_sync(gpu::whole_warp, race.is_on());
+  }
+  return stuck;
+}
+
+/// Moves a chunk's parse to a new entry.
 template <class Job>
 __device__ void reenter(const Job& job, std::uint32_t row, std::uint32_t item, std::uint32_t end, std::uint32_t entry,
                         chunk_parse& parse) {
-  const auto parser = job.parser(row, item);
   const bool moved = entry != parse.entry;
-  std::uint32_t stale = parse.entry;
-  std::uint32_t fresh = entry;
-  std::uint32_t last_start = 0;
+  parse_race race{parse.entry, entry, end, parse.phrases};
   const auto pass_over = [&](std::uint32_t position) {
-    parse.entry = fresh = position;
-    parse.phrases = 0;
-    stale = chunk_parse::nowhere;
+    parse.entry = position;
+    race = {chunk_parse::nowhere, position, end, 0};
   };
   parse.entry = entry;
   if (moved && entry >= end) pass_over(entry);
 
-  const auto is_unsettled = [&] { return stale != fresh && lesser(stale, fresh) < end; };
-  for (bool active = is_unsettled(); __any_sync(gpu::whole_warp, active); active = is_unsettled()) {
-    const std::uint32_t start = lesser(stale, fresh);
-    impatient_thread alone{probes_before_help};
-    std::uint32_t next = active ? parser.next_start(alone, start) : 0;
-    bool stuck = alone.gave_up();
+  while (__any_sync(gpu::whole_warp, race.is_on())) {
+    bool stuck = run_quickly(job.parser(row, item), race);
+    if (stuck) {
+      const std::uint32_t next = next_start_alone(job, row, item, race.start());
+      stuck = next == chunk_parse::nowhere;
+      if (!stuck) race.advance(next);
+    }
     help_stuck_threads(stuck, [&](warp_member member) {
       const std::uint32_t their_item = member.read(item);
-      const bool their_parse_is_fresh = member.read(start == fresh ? 1 : 0) != 0;
-      const std::uint32_t found = next_start_by_warp(job, row, their_item, member.read(start));
+      const bool their_parse_is_fresh = member.read(race.fresh < race.stale ? 1 : 0) != 0;
+      const std::uint32_t found = next_start_by_warp(job, row, their_item, member.read(race.start()));
       if (member.is_me()) {
-        next = found;
+        race.advance(found);
       } else if (stuck && their_parse_is_fresh && their_item == item && found >= end) {
         // This chunk seems to lie inside that phrase, so measuring the same long match again would be waste.
         pass_over(found);
-        active = stuck = false;
+        stuck = false;
       }
     });
-    if (!active) continue;
-    if (start == fresh) {
-      last_start = start;
-      fresh = next;
-      ++parse.phrases;
-    } else {
-      stale = next;
-      --parse.phrases;
-    }
   }
-  if (moved && fresh >= end) {
-    parse.exit = fresh;
-    parse.last_start = last_start;
+  parse.phrases = race.phrases;
+  if (moved && race.fresh >= end) {
+    parse.exit = race.fresh;
+    parse.last_start = race.last_start;
   }
 }
 
-/// `job.parser(row, item)` gives `size`, `first_start` and `next_start`. The results go to
+/// `job.parser(row, item)` gives `size`, `first_start` and `next_start`, and the usual case of the last in the
+/// stages `read`, `needs_search` and `quick_end`, which may give `nowhere`. The results go to
 /// `job.on_open_phrase(item, start)`, if the last phrase is unfinished, and then `job.on_count(row, item, phrases)`.
 template <class Job>
-__global__ void __launch_bounds__(most_chunks, 1)
+__global__ void __launch_bounds__(most_chunks, 2)
     parse_chunks(__grid_constant__ const Job job, const chunk* chunks, std::uint32_t blocks_per_row) {
   __shared__ std::uint32_t exits[most_chunks];  // NOLINT(*-avoid-c-arrays)
   __shared__ count_t totals[most_chunks];       // NOLINT(*-avoid-c-arrays)
@@ -128,11 +173,11 @@ __global__ void __launch_bounds__(most_chunks, 1)
     reenter(job, row, mine.item, end, entry, parse);
     exits[threadIdx.x] = parse.exit;
     __syncthreads();
-    if (mine.number != 0) entry = exits[threadIdx.x - 1];
+    if (mine.number != 0) entry = exits[threadIdx.x - mine.spacing];
   } while (__syncthreads_or(entry != parse.entry) != 0);
 
   if (parse.phrases != 0) {
-    atomicAdd(&totals[threadIdx.x - mine.number], parse.phrases);
+    atomicAdd(&totals[threadIdx.x - mine.number * mine.spacing], parse.phrases);
     if (parse.exit > size) job.on_open_phrase(mine.item, parse.last_start);
   }
   __syncthreads();
@@ -145,33 +190,40 @@ void parse_in_chunks(const gpu::stream& queue, const Job& job, std::size_t rows,
                      std::span<const count_t> phrases) {
   // Correcting a chunk costs a few dozen phrases, so chunks are no shorter than filling the device needs.
   constexpr std::uint64_t least_phrases = 256;
-  constexpr std::uint64_t waves = 4;
+  const std::uint64_t threads = 4 * queue.multiprocessors * most_chunks;
   std::uint64_t total = 0;
   for (std::size_t item = items.begin; item < items.end; ++item) total += phrases[item];
-  const std::uint64_t per_chunk = std::max(least_phrases, total * rows / (waves * queue.multiprocessors * most_chunks));
+  const std::uint64_t per_chunk = std::max(least_phrases, total * rows / threads);
+  // Where threads are to spare, an item of few phrases spreads over warps, since long phrases each take a warp.
+  const std::uint64_t spare_warps =
+      std::min<std::uint64_t>(threads / 16 / (rows * items.size()), most_chunks) / gpu::warp_size;
   const auto chunks_of = [&](std::size_t item) {
-    return static_cast<std::uint16_t>(
-        std::clamp<std::uint64_t>((phrases[item] + per_chunk / 2) / per_chunk, 1, most_chunks));
+    const std::uint64_t parts = std::clamp<std::uint64_t>((phrases[item] + per_chunk / 2) / per_chunk, 1, most_chunks);
+    const std::uint64_t warps = std::min<std::uint64_t>(spare_warps, phrases[item] / 8);
+    const std::uint64_t spread = std::max(parts, warps);
+    return chunk{static_cast<std::uint32_t>(item), 0, static_cast<std::uint16_t>(spread),
+                 static_cast<std::uint32_t>(std::max<std::uint64_t>(1, warps * gpu::warp_size / spread))};
   };
-
+  const auto width_of = [](const chunk& first) { return std::size_t{first.count} * first.spacing; };
   std::size_t count = 0;
   std::size_t widest = 0;
   for (std::size_t item = items.begin; item < items.end; ++item) {
-    count += chunks_of(item);
-    widest = std::max<std::size_t>(widest, chunks_of(item));
+    count += width_of(chunks_of(item));
+    widest = std::max(widest, width_of(chunks_of(item)));
   }
   const std::size_t even_share = divide_up(count, divide_up<std::size_t>(count, most_chunks));
   const std::size_t block = divide_up<std::size_t>(std::max(widest, even_share), gpu::warp_size) * gpu::warp_size;
 
   std::vector<chunk> chunks;
-  const auto fill_block = [&] {
-    chunks.resize(divide_up(chunks.size(), block) * block, {.item = static_cast<std::uint32_t>(items.begin)});
-  };
+  const chunk idle{.item = static_cast<std::uint32_t>(items.begin)};
+  const auto fill_block = [&] { chunks.resize(divide_up(chunks.size(), block) * block, idle); };
   for (std::size_t item = items.begin; item < items.end; ++item) {
-    const std::uint16_t parts = chunks_of(item);
-    if (chunks.size() % block + parts > block) fill_block();
-    for (std::uint16_t number = 0; number < parts; ++number)
-      chunks.push_back({static_cast<std::uint32_t>(item), number, parts});
+    chunk part = chunks_of(item);
+    if (chunks.size() % block + width_of(part) > block) fill_block();
+    for (; part.number < part.count; ++part.number) {
+      chunks.push_back(part);
+      chunks.insert(chunks.end(), part.spacing - 1, idle);
+    }
   }
   fill_block();
 

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/cpu_dispatch.hpp>
 #include <hyperlz/lz/detail/automaton_walk.hpp>
+#include <hyperlz/lz/detail/bit_set_walk.hpp>
+#include <hyperlz/lz/detail/joint_walk.hpp>
 #include <hyperlz/lz/searcher.hpp>
 #include <span>
 #include <type_traits>
@@ -31,15 +34,15 @@ group_counts walk_group(const Layout& layout, const typename Layout::entry* tabl
 
 #ifdef __x86_64__
 /// Reads 32 bits for each 16-bit entry, so one entry past the table must be readable.
-HYPERLZ_AVX2 inline simd<std::int32_t> gather_entries(const std::uint16_t* table, const simd<std::int32_t>& index) {
+HYPERLZ_AVX2 inline simd<std::int32_t> gather_entries(const std::uint16_t* table, const simd<std::int32_t>& offsets) {
   using lanes = simd<std::int32_t>;
   const __m256i words =
-      _mm256_i32gather_epi32(reinterpret_cast<const int*>(table), reinterpret_cast<__m256i>(index.raw()), 2);
+      _mm256_i32gather_epi32(reinterpret_cast<const int*>(table), reinterpret_cast<__m256i>(offsets.raw()), 1);
   return lanes{reinterpret_cast<lanes::native>(words)} & 0xffff;
 }
 
-inline group_counts walk_group_avx2(const narrow_layout& layout, const std::uint16_t* table,
-                                    const automaton_start& start, std::span<const std::uint32_t> steps) {
+HYPERLZ_INLINE group_counts walk_group_avx2(const narrow_layout& layout, const std::uint16_t* table,
+                                            const automaton_start& start, std::span<const std::uint32_t> steps) {
   using lanes = simd<std::int32_t>;
   constexpr std::size_t registers = group_size / lanes::size;
   const auto splat = [](std::uint32_t value) { return lanes{static_cast<std::int32_t>(value)}; };
@@ -50,23 +53,70 @@ inline group_counts walk_group_avx2(const narrow_layout& layout, const std::uint
   const lanes length_mask = splat(layout.length_mask());
   const automaton_walk<std::int32_t> first = begin_walk(start);
   std::array<automaton_walk<lanes>, registers> walks;  // NOLINT(*-member-init): set on the next line
-  unrolled<registers>(
-      [&](std::size_t part) { walks[part] = {first.entry, first.slack, first.closed, first.finished}; });
+  HYPERLZ_UNROLL
+  for (std::size_t part = 0; part < registers; ++part)
+    walks[part] = {first.entry, first.slack, first.closed, first.finished};
   for (std::size_t at = 0; at < steps.size(); at += group_size) {
-    unrolled<registers>([&](std::size_t part) {
+    HYPERLZ_UNROLL
+    for (std::size_t part = 0; part < registers; ++part) {
       const lanes step = lanes::load(reinterpret_cast<const std::int32_t*>(&steps[at + part * lanes::size]));
       walks[part].advance(step & symbol_mask, (step >> prefix_shift) & length_mask,
                           (step >> earlier_shift) & length_mask, width,
-                          [table](const lanes& index) { return gather_entries(table, index); });
-    });
+                          [table](const lanes& offsets) { return gather_entries(table, offsets); });
+    }
   }
   group_counts counts{};
-  unrolled<registers>([&](std::size_t part) {
+  HYPERLZ_UNROLL
+  for (std::size_t part = 0; part < registers; ++part)
     walks[part].finished.store(reinterpret_cast<std::int32_t*>(&counts[part * lanes::size]));
-  });
   return counts;
 }
 #endif
+
+template <class Layout>
+automaton_start build_table(const Layout& layout, const packed_sequence& text, typename Layout::entry* table,
+                            typename Layout::entry* scratch) {
+  std::fill_n(table, layout.table_entries(text.size()), 0);
+  const item_indexer<Layout> indexer{layout, text, table, scratch};
+  indexer.unpack();
+  const automaton_start start = indexer.build_table();
+  indexer.flag_suffixes(start);
+  return start;
+}
+
+/// Turns items into steps. An item's own matches need an automaton over its own symbols only, which may be few.
+template <class Layout>
+class step_writer {
+  using entry = typename Layout::entry;
+
+ public:
+  explicit step_writer(const Layout& layout) : layout_{layout} {}
+
+  parse_summary operator()(const packed_sequence& text, typename Layout::step* steps) {
+    own_names_.assign(layout_.width, 0);
+    scratch_.resize(std::max(scratch_.size(), Layout::scratch_entries(text.size())));
+    Layout own = layout_;
+    own.width = 1;
+    for (std::uint32_t at = 0; at < text.size(); ++at) {
+      entry& name = own_names_[text[at]];
+      if (name == 0) name = static_cast<entry>(own.width++);
+      scratch_[at] = name;
+    }
+    table_.resize(own.table_entries(text.size()));
+    std::ranges::fill(table_, 0);
+    const item_indexer<Layout> indexer{own, text, table_.data(), scratch_.data()};
+    const parse_summary parse = indexer.build_table().parse;
+    indexer.match_own_start();
+    indexer.write_steps(steps);
+    return parse;
+  }
+
+ private:
+  Layout layout_;
+  std::vector<entry> own_names_;
+  buffer<entry> scratch_;  ///< Starts with the symbols
+  buffer<entry> table_;
+};
 
 /// Keeps only the steps. A table costs a few dozen walks to build, so each tile rebuilds its own in cache.
 template <class Layout>
@@ -75,6 +125,8 @@ class host_automaton_index {
   using step = typename Layout::step;
 
  public:
+  enum class method : std::uint8_t { by_rows, bit_sets, joint };
+
   /// Items of more than `longest` symbols are left out.
   template <executor Executor>
   host_automaton_index(Executor& exec, const packed_corpus& items, std::size_t longest)
@@ -82,24 +134,104 @@ class host_automaton_index {
         layout_{items.alphabet_size()},
         offsets_{group_offsets(items, longest)},
         steps_(offsets_.back()),
-        complexities_(items.size()) {
-    std::vector<buffer<entry>> memory(exec.lanes());
+        parses_(items.size()),
+        complexities_(items.size()),
+        joints_(exec.lanes()) {
+    std::vector<step_writer<Layout>> writers(exec.lanes(), step_writer{layout_});
     exec.run(offsets_.size() - 1, [&](std::size_t group, std::size_t lane) {
       std::fill(steps_.data() + offsets_[group], steps_.data() + offsets_[group + 1], layout_.padding());
       for (std::size_t item = group * group_size; item < std::min(items.size(), (group + 1) * group_size); ++item) {
-        const packed_sequence text = unless_longer(items[item], longest);
-        const std::size_t table_size = layout_.table_entries(text.size());
-        memory[lane].resize(std::max(memory[lane].size(), table_size + Layout::scratch_entries(text.size())));
-        entry* table = memory[lane].data();
-        step* steps = &steps_[offsets_[group] + item % group_size];
-        complexities_[item] = index_item(layout_, text, table, table + table_size, steps).parse.complexity();
+        parses_[item] =
+            writers[lane](unless_longer(items[item], longest), &steps_[offsets_[group] + item % group_size]);
+        complexities_[item] = parses_[item].complexity();
       }
     });
   }
 
   [[nodiscard]] std::span<const count_t> complexities() const { return complexities_; }
 
-  void count(const tile& pairs, matrix_view<count_t> out, std::size_t /*lane*/) const {
+  /// The last rows of `whole`, as far as they are best counted 32 at a time.
+  [[nodiscard]] tile joint_part(const tile& whole) const {
+    const std::size_t columns = symbols_in(whole.columns);
+    const std::size_t top = partition_index(whole.rows.begin, whole.rows.end, [&](std::size_t row) {
+      return quickest(joint_automaton::lanes, (*items_)[row].size(), columns) == method::by_rows;
+    });
+    return {{top, whole.rows.end}, whole.columns};
+  }
+
+  void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
+    const std::size_t columns = symbols_in(pairs.columns);
+    for (std::size_t top = pairs.rows.begin; top < pairs.rows.end; top += joint_automaton::lanes) {
+      const tile part{{top, std::min(pairs.rows.end, top + joint_automaton::lanes)}, pairs.columns};
+      count_by(quickest(part.rows.size(), (*items_)[top].size(), columns), part, part_of(out, pairs, part), lane);
+    }
+  }
+
+  /// For up to 32 rows.
+  void count_by(method way, const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
+    if constexpr (is_narrow) {
+      const auto parses = std::span{parses_}.subspan(pairs.rows.begin);
+      if (way == method::bit_sets)
+        return count_together(bit_set_walk{layout_, *items_, pairs.rows, parses}, pairs, out);
+      if (way == method::joint) {
+        call_tuned([&] { joints_[lane].build(*items_, pairs.rows); });
+        return count_together(joint_walk{joints_[lane], layout_, *items_, pairs.rows, parses}, pairs, out);
+      }
+    }
+    count_by_rows(pairs, out);
+  }
+
+ private:
+  static constexpr bool is_narrow = std::is_same_v<Layout, narrow_layout>;
+  static_assert(bit_set_walk::lanes == joint_automaton::lanes);
+
+  [[nodiscard]] std::size_t symbols_in(item_range range) const {
+    std::size_t symbols = 0;
+    for (std::size_t item = range.begin; item < range.end; ++item) symbols += (*items_)[item].size();
+    return symbols;
+  }
+
+  /// Each way has measured nanoseconds for a symbol of X in its build, and for one of Y in its walk.
+  [[nodiscard]] method quickest(std::size_t rows, std::size_t longest, std::size_t column_symbols) const {
+    if (!is_narrow || column_symbols == 0) return method::by_rows;
+    const auto cost = [&](bool fits, double build, double walk) {
+      return fits ? build * static_cast<double>(rows * longest) + walk * static_cast<double>(column_symbols) : HUGE_VAL;
+    };
+    const std::size_t alphabet_size = items_->alphabet_size();
+    const double width = layout_.width;
+    const double vector_cost = has_avx512() ? 1 : has_avx2() ? 1.5 : 3;
+    const std::array costs{
+        cost(true, 20 + width / 10, 0.45 * static_cast<double>(rows)),
+        cost(bit_set_walk::bytes_for(longest, alphabet_size) <= bit_set_walk::most_bytes, 3 + width / 500,
+             vector_cost * (4 + 0.7 * static_cast<double>(bit_set_walk::words_for(longest)))),
+        cost(items_->size() >= joint_automaton::least_items && longest < joint_automaton::length_mask &&
+                 joint_automaton::bytes_for(rows * longest, alphabet_size) <= joint_automaton::most_bytes,
+             40 + width / 2, 2 + 2 * vector_cost)};
+    return static_cast<method>(std::ranges::min_element(costs) - costs.begin());
+  }
+
+  /// Calls `visit(group, part)` for each group that `columns` reaches into.
+  template <std::invocable<std::size_t, item_range> Visit>
+  static void each_group(item_range columns, const Visit& visit) {
+    for (std::size_t group = columns.begin / group_size; group * group_size < columns.end; ++group)
+      visit(group, {std::max(columns.begin, group * group_size), std::min(columns.end, (group + 1) * group_size)});
+  }
+
+  template <class Walk>
+  void count_together(Walk walk, const tile& pairs, matrix_view<count_t> out) const {
+    each_group(pairs.columns, [&](std::size_t group, item_range ys) {
+      const std::span steps{&steps_[offsets_[group]], offsets_[group + 1] - offsets_[group]};
+      call_widest([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+        walk.template run<Bytes>(steps, {ys.begin % group_size, ys.end - group * group_size});
+      });
+      for (std::size_t row = 0; row < out.rows(); ++row) {
+        for (std::size_t y = ys.begin; y < ys.end; ++y)
+          out(row, y - pairs.columns.begin) = walk.count(row, y % group_size);
+      }
+    });
+  }
+
+  void count_by_rows(const tile& pairs, matrix_view<count_t> out) const {
     // Several tables share each pass over the steps, which otherwise come from memory for every row.
     constexpr std::size_t cached_entries = (std::size_t{512} << 10) / sizeof(entry);
     const std::size_t longest = (*items_)[pairs.rows.begin].size();
@@ -111,26 +243,22 @@ class host_automaton_index {
     for (std::size_t top = 0; top < out.rows(); top += batch) {
       const std::size_t rows = std::min(batch, out.rows() - top);
       for (std::size_t row = 0; row < rows; ++row) {
-        starts[row] = index_item(layout_, (*items_)[pairs.rows.begin + top + row], &memory[row * table_size],
-                                 &memory[batch * table_size], nullptr);
+        starts[row] = build_table(layout_, (*items_)[pairs.rows.begin + top + row], &memory[row * table_size],
+                                  &memory[batch * table_size]);
       }
-      for (std::size_t first = pairs.columns.begin; first < pairs.columns.end;) {
-        const std::size_t group = first / group_size;
-        const std::size_t columns = std::min(pairs.columns.end, (group + 1) * group_size) - first;
-        const std::span steps{&steps_[offsets_[group]], ((*items_)[first].size() + std::size_t{1}) * group_size};
+      each_group(pairs.columns, [&](std::size_t group, item_range ys) {
+        const std::span steps{&steps_[offsets_[group]], ((*items_)[ys.begin].size() + std::size_t{1}) * group_size};
         for (std::size_t row = 0; row < rows; ++row) {
           const group_counts counts = walk(&memory[row * table_size], starts[row], steps);
-          std::copy_n(&counts[first % group_size], columns, &out(top + row, first - pairs.columns.begin));
+          std::copy_n(&counts[ys.begin % group_size], ys.size(), &out(top + row, ys.begin - pairs.columns.begin));
         }
-        first += columns;
-      }
+      });
     }
   }
 
- private:
   group_counts walk(const entry* table, const automaton_start& start, std::span<const step> steps) const {
 #ifdef __x86_64__
-    if constexpr (std::is_same_v<Layout, narrow_layout>) {
+    if constexpr (is_narrow) {
       if (has_avx2()) return call_with_avx2([&] { return walk_group_avx2(layout_, table, start, steps); });
     }
 #endif
@@ -141,7 +269,9 @@ class host_automaton_index {
   Layout layout_;
   std::vector<std::size_t> offsets_;
   buffer<step> steps_;
+  std::vector<parse_summary> parses_;
   std::vector<count_t> complexities_;
+  mutable std::vector<joint_automaton> joints_;  ///< Each lane's memory
 };
 
 }  // namespace hyperlz::detail

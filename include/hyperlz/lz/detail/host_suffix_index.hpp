@@ -44,14 +44,17 @@ inline void write_reach(const suffix_index index, std::span<const earlier_neighb
       return std::min(position + text.format.first_set(difference), text.size());
     };
     ends = {end_with(neighbors[position].below, ends.below), end_with(neighbors[position].above, ends.above)};
-    index.reach[position] = std::max(ends.below, ends.above);
+    index.set_reach(position, std::max(ends.below, ends.above));
   }
 }
 
 inline void build_suffix_index(suffix_index& index) {
   const buffer<std::uint32_t> sorted = sort_suffixes(index.text);
-  write_search_tables(index, sorted);
-  write_reach(index, find_earlier_neighbors(sorted));
+  const buffer<earlier_neighbors> neighbors = find_earlier_neighbors(sorted);
+  call_tuned([&] {
+    write_search_tables(index, sorted);
+    write_reach(index, neighbors);
+  });
   index.find_repeated_suffix();
   for (std::uint32_t start = 0; start < index.text.size(); start = index.reach[start] + 1) {
     if (index.reach[start] < index.text.size()) {
@@ -72,7 +75,7 @@ class host_suffix_index {
     tables_.resize(table_words(indexes_));
     place_indexes(indexes_, suffixes_.data(), tables_.data());
     exec.run(items.size(), [&](std::size_t item, std::size_t /*lane*/) {
-      call_tuned([&] { build_suffix_index(indexes_[item]); });
+      build_suffix_index(indexes_[item]);
       complexities_[item] = indexes_[item].parse.complexity();
     });
   }
@@ -89,7 +92,7 @@ class host_suffix_index {
   void count(const tile& pairs, matrix_view<count_t> out, std::size_t /*lane*/) const {
     const auto columns = std::span{indexes_}.subspan(pairs.columns.begin, pairs.columns.size());
     for (std::size_t row = 0; row < out.rows(); ++row) {
-      call_tuned([&] { interleaved_parse{indexes_[pairs.rows.begin + row]}.run(columns, out.row(row)); });
+      interleaved_parse{indexes_[pairs.rows.begin + row]}.run(columns, out.row(row));
     }
   }
 

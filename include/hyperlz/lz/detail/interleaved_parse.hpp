@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/core/cpu_dispatch.hpp>
 #include <hyperlz/lz/detail/pair_parser.hpp>
 #include <span>
 #include <vector>
@@ -26,7 +27,7 @@ class interleaved_parse {
       const auto bound = [&](std::size_t part) { return static_cast<std::uint32_t>(y.text.size() * part / parts); };
       for (std::size_t part = 0; part < parts; ++part) chunks.push_back({&y, bound(part), bound(part + 1)});
     }
-    parse(chunks);
+    call_tuned([&] { parse(chunks); });
 
     count_t* count = counts.data();
     for (auto part = chunks.begin(); part != chunks.end(); ++count) {
@@ -66,7 +67,7 @@ class interleaved_parse {
     std::uint32_t lane;
   };
 
-  void parse(std::span<chunk> chunks) {
+  HYPERLZ_INLINE void parse(std::span<chunk> chunks) {
     for (auto waiting = chunks.begin();;) {
       for (; active_ < width && waiting != chunks.end(); ++waiting) {
         const pair_parser parser{x_, *waiting->y};
@@ -102,7 +103,7 @@ class interleaved_parse {
     if (fresh >= part.end) part.exit = fresh;
   }
 
-  void read_phrases() {
+  HYPERLZ_INLINE void read_phrases() {
     for (pair& each : std::span{pairs_}.first(active_)) {
       each.next = each.parser.read(x_, each.next.start);
       each.in_x = pair_parser::losing_bound(x_);
@@ -111,7 +112,7 @@ class interleaved_parse {
   }
 
   /// `suffix_index::search_keys` for all lanes in step, with no branch that depends on a key.
-  void search_x() {
+  HYPERLZ_INLINE void search_x() {
     std::size_t count = 0;
     for (std::uint32_t lane = 0; lane < active_; ++lane) {
       searches_[count].lane = lane;
@@ -147,7 +148,7 @@ class interleaved_parse {
     }
   }
 
-  bool end_phrases() {
+  HYPERLZ_INLINE bool end_phrases() {
     bool any_ended = false;
     for (pair& each : std::span{pairs_}.first(active_)) {
       each.next.start = each.parser.end_of(alone_, x_, each.next, each.in_x);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
@@ -21,10 +22,10 @@ class matrix_writer {
  public:
   matrix_writer(const block_sink<Value>& sink, const Distance& measure) : sink_{&sink}, measure_{measure} {}
 
-  [[nodiscard]] block_orders orders(bool is_square) {
+  [[nodiscard]] block_orders orders(bool is_square, const team& peers) {
     const std::size_t buffers = (is_stored() ? 0U : 1U) + ((is_square ? !is_stored() : needs_yx<Distance>) ? 1U : 0U);
     return {[this](const indexed_block& block) { write(block); }, sink_->is_done, needs_yx<Distance>,
-            buffers * sizeof(Value), sink_->in_short_steps};
+            peers.most(sink_->is_empty() ? 0 : buffers * sizeof(Value)), peers.any(sink_->in_short_steps)};
   }
 
  private:
@@ -40,6 +41,11 @@ class matrix_writer {
   void write(const indexed_block& block) {
     const bool on_diagonal = block.is_square && block.place.rows == block.place.columns;
     const bool has_mirror = !on_diagonal && (block.is_square || needs_yx<Distance>);
+    if (sink_->is_empty()) {
+      block.count(block.in_job, {});
+      if (has_mirror) block.count(block.in_job.mirrored(), {});
+      return;
+    }
     const matrix_view<Value> forward = room_for(block.place, is_stored(), forward_);
     const matrix_view<Value> mirror =
         has_mirror ? room_for(block.place.mirrored(), is_stored() && block.is_square, mirror_) : forward;
@@ -58,8 +64,14 @@ class matrix_writer {
         const std::span<const count_t> joint = counts.row(x - pairs.rows.begin);
         const double of_x = block.complexities[x];
         Value* row = &out(block.places[x], 0);
-        for (std::size_t y = 0; y < joint.size(); ++y)
-          row[places[y]] = needs_yx<Distance> ? park(joint[y]) : evaluate(of_x, of_y[y], joint[y], 0);
+        // Apart from the scattering, the formula's divisions can go side by side.
+        std::array<Value, 256> values;  // NOLINT(*-member-init): written before it is read
+        for (std::size_t first = 0; first < joint.size(); first += values.size()) {
+          const std::size_t count = std::min(values.size(), joint.size() - first);
+          for (std::size_t y = first; y < first + count; ++y)
+            values[y - first] = needs_yx<Distance> ? park(joint[y]) : evaluate(of_x, of_y[y], joint[y], 0);
+          for (std::size_t y = first; y < first + count; ++y) row[places[y]] = values[y - first];
+        }
       }
     });
   }

@@ -22,13 +22,16 @@ class pair_parser {
 
   pair_parser() = default;
   HYPERLZ_HOST_DEVICE pair_parser(const suffix_index& x, const suffix_index& y)
-      : words_{y.text.words}, reach_{y.reach}, size_{y.text.size()}, seam_{x.text, y.text} {}
+      : words_{y.text.words},
+        own_matches_{reinterpret_cast<const std::uint8_t*>(y.reach + y.text.size())},
+        size_{y.text.size()},
+        seam_{x.text, y.text} {}
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t size() const { return size_; }
 
   /// Where the first phrase that lies wholly in Y starts. The phrases before it number c(X).
   template <finder Finder>
-  HYPERLZ_HOST_DEVICE std::uint32_t first_start(Finder& team, const suffix_index& x) const {
+  HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t first_start(Finder& team, const suffix_index& x) const {
     if (x.parse.open_length == 0) return 0;
     const joined_sequence both{x.text, y_text(x)};
     const std::uint32_t start = x.text.size() - x.parse.open_length;
@@ -42,20 +45,21 @@ class pair_parser {
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t next_start(Finder& team, const suffix_index& x,
                                                               std::uint32_t start) const {
     const phrase next = read(x, start);
-    const std::uint32_t in_x =
-        x_may_win(x, next) ? match_in_x(team, x, next, x.search_keys(next.window)) : losing_bound(x);
-    return end_of(team, x, next, in_x);
+    return end_of(team, x, next, x_may_win(x, next) ? match_in_x(team, x, next) : losing_bound(x));
   }
 
   /// Y is read forwards, but in too many streams at once for the hardware to notice.
   void prefetch(const suffix_index& x, std::uint32_t start) const {
-    __builtin_prefetch(reach_ + lesser(start, size_));
-    __builtin_prefetch(reach_ + lesser(start + 32, size_));
+    __builtin_prefetch(own_matches_ + lesser(start, size_));
+    __builtin_prefetch(own_matches_ + lesser(start + 96, size_));
     __builtin_prefetch(words_ + std::uint64_t{lesser(start + 128, size_)} * x.text.format.bits() / 64);
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE phrase read(const suffix_index& x, std::uint32_t start) const {
-    return {y_text(x).window(start), start, reach_[start] - start};
+    phrase next{y_text(x).window(start), start, own_matches_[start]};
+    if (next.own_match == suffix_index::long_match)
+      next.own_match = (reinterpret_cast<const std::uint32_t*>(own_matches_) - size_)[start] - start;
+    return next;
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE static bool x_may_win(const suffix_index& x, const phrase& next) {
@@ -73,18 +77,42 @@ class pair_parser {
     return x.longest_match(team, y_text(x), next.start, next.window, found);
   }
 
+  template <finder Finder>
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t match_in_x(Finder& team, const suffix_index& x,
+                                                              const phrase& next) const {
+    return match_in_x(team, x, next, x.search_keys(next.window));
+  }
+
   /// One past the phrase's last symbol; `size() + 1` if Y ends while it is still a copy.
   template <finder Finder>
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t end_of(Finder& team, const suffix_index& x, const phrase& next,
                                                           std::uint32_t in_x) const {
-    const std::uint32_t longest = greater(in_x, next.own_match);
-    std::uint32_t match = seam_words::unsettled;
-    if (in_x < x.text.format.per_word()) match = seam_.longest_match(x.text.format, next.window, in_x, longest);
-    if (match == seam_words::unsettled) match = across_seam(team, x, x.text.size() + next.start, in_x, longest);
-    return lesser(next.start + match, size_) + 1;
+    const std::uint32_t end = quick_end_of(x, next, in_x);
+    if (end != unsettled) return end;
+    return end_after(next, across_seam(team, x, x.text.size() + next.start, in_x, greater(in_x, next.own_match)));
+  }
+
+  static constexpr std::uint32_t unsettled = seam_words::unsettled;
+
+  /// `end_of` if the words beside the seam tell it, and otherwise `unsettled`.
+  [[nodiscard]] HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t quick_end_of(const suffix_index& x, const phrase& next,
+                                                                              std::uint32_t in_x) const {
+    const packing& format = x.text.format;
+    std::uint32_t most_in_x = in_x;
+    if (in_x >= format.per_word()) {
+      const std::uint64_t unlike_suffix = x.text.window(x.text.size() - in_x) ^ next.window;
+      if (x.repeated_suffix >= format.per_word() || (unlike_suffix & format.first_fields(in_x)) == 0) return unsettled;
+      most_in_x = x.repeated_suffix;
+    }
+    const std::uint32_t match = seam_.longest_match(format, next.window, most_in_x, greater(in_x, next.own_match));
+    return match == unsettled ? unsettled : end_after(next, match);
   }
 
  private:
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t end_after(const phrase& next, std::uint32_t match) const {
+    return lesser(next.start + match, size_) + 1;
+  }
+
   [[nodiscard]] HYPERLZ_HOST_DEVICE packed_sequence y_text(const suffix_index& x) const {
     return {words_, size_, x.text.format};
   }
@@ -92,8 +120,8 @@ class pair_parser {
   /// A copy across the seam begins with a suffix of X of at most `in_x` symbols. One that occurs only once
   /// in X must be the longest match in X itself, so only repeated suffixes need a search.
   template <finder Finder>
-  HYPERLZ_HOST_DEVICE std::uint32_t across_seam(Finder& team, const suffix_index& x, std::uint32_t start,
-                                                std::uint32_t in_x, std::uint32_t longest) const {
+  HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t across_seam(Finder& team, const suffix_index& x, std::uint32_t start,
+                                                              std::uint32_t in_x, std::uint32_t longest) const {
     const joined_sequence both{x.text, y_text(x)};
     const std::uint32_t end = lesser(both.seam, start);
     const std::uint32_t searched = in_x < x.gram_length ? in_x : lesser(in_x, x.repeated_suffix);
@@ -104,7 +132,7 @@ class pair_parser {
   }
 
   const std::uint64_t* words_ = nullptr;
-  const std::uint32_t* reach_ = nullptr;
+  const std::uint8_t* own_matches_ = nullptr;
   std::uint32_t size_ = 0;
   seam_words seam_;
 };

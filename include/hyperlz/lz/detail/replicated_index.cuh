@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/exec/detail/staged_copy.cuh>
 #include <hyperlz/exec/device_buffer.cuh>
 #include <hyperlz/exec/device_set.cuh>
 #include <hyperlz/lz/searcher.hpp>
@@ -14,7 +15,11 @@ namespace hyperlz::detail {
 /// A job's items in one device's memory.
 class device_corpus {
  public:
-  device_corpus(const gpu::stream& queue, const packed_corpus& items) : host_{&items}, words_{queue, items.words()} {}
+  template <device_executor Executor>
+  device_corpus(Executor& exec, std::size_t device, const packed_corpus& items)
+      : host_{&items}, words_{exec.queue(device), items.words().size()} {
+    staged_copy(exec, device, words_.data(), items.words().data(), items.words().size_bytes(), cudaMemcpyHostToDevice);
+  }
 
   [[nodiscard]] std::size_t size() const { return host_->size(); }
   packed_sequence operator[](std::size_t item) const { return host_->item_in(words_.data(), item); }
@@ -33,7 +38,7 @@ class replicated_index {
   replicated_index(Executor& exec, const packed_corpus& items, const Options&... options)
       : exec_{&exec}, replicas_(exec.devices()) {
     exec.for_each_device([&](std::size_t device, const gpu::stream& queue) {
-      const Local& local = replicas_[device].emplace(queue, items, options...);
+      const Local& local = replicas_[device].emplace(queue, items, device_corpus{exec, device, items}, options...);
       if (device == 0) complexities_ = local.complexities();
     });
   }

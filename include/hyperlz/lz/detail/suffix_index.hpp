@@ -17,7 +17,7 @@ struct rank_range {
   std::uint32_t end;
 };
 
-/// One item's index, as a view of host or device memory: about 15 bytes a symbol.
+/// One item's index, as a view of host or device memory: about 16 bytes a symbol.
 struct suffix_index {
   packed_sequence text;
   std::uint64_t* suffixes = nullptr;  ///< In sorted order: the first symbols as a key, over the position
@@ -40,6 +40,19 @@ struct suffix_index {
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t bucket_entries() const { return (1U << bucket_bits) + 1; }
   [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t filter_words() const { return 1U << (bucket_bits - 1); }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::size_t reach_words() const {
+    return std::size_t{text.size()} + divide_up(text.size(), 4U);
+  }
+
+  /// After `reach` come the same matches' lengths as bytes, cut off at this. A parse streams through those instead.
+  static constexpr std::uint32_t long_match = 255;
+
+  HYPERLZ_HOST_DEVICE void set_reach(std::uint32_t position, std::uint32_t end) const {
+    reach[position] = end;
+    reinterpret_cast<std::uint8_t*>(reach + text.size())[position] =
+        static_cast<std::uint8_t>(lesser(end - position, long_match));
+  }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint64_t suffix_at(std::uint32_t position) const {
     return (text.window(position) & key_mask) | position;
@@ -139,7 +152,7 @@ struct suffix_index {
 inline std::size_t table_words(std::span<const suffix_index> indexes) {
   std::size_t words = 0;
   for (const suffix_index& index : indexes)
-    words += std::size_t{index.bucket_entries()} + index.filter_words() + index.text.size();
+    words += std::size_t{index.bucket_entries()} + index.filter_words() + index.reach_words();
   return words;
 }
 
@@ -149,7 +162,7 @@ inline void place_indexes(std::span<suffix_index> indexes, std::uint64_t* suffix
     index.suffixes = std::exchange(suffixes, suffixes + index.text.size());
     index.buckets = std::exchange(tables, tables + index.bucket_entries());
     index.filter = std::exchange(tables, tables + index.filter_words());
-    index.reach = std::exchange(tables, tables + index.text.size());
+    index.reach = std::exchange(tables, tables + index.reach_words());
   }
 }
 

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/core/buffer.hpp>
+#include <hyperlz/core/registers.hpp>
+#include <hyperlz/core/tile.hpp>
+#include <hyperlz/lz/detail/automaton_walk.hpp>
+#include <span>
+#include <utility>
+
+namespace hyperlz::detail {
+
+/// Parses 32 short Xs times a group of Ys with no table of states: the places in X where the open phrase ends are a
+/// bit set. The Xs lie across vector lanes. Place p is bit p / words of word p % words, so that moving all on is a
+/// rotation of the words, and each X ends on the last bit.
+class bit_set_walk {
+ public:
+  static constexpr std::size_t lanes = 32;
+  static constexpr std::size_t most_bytes = std::size_t{1} << 20;
+
+  static std::size_t words_for(std::size_t longest) { return longest / 32 + 1; }
+  static std::size_t bytes_for(std::size_t longest, std::size_t alphabet_size) {
+    return (alphabet_size + 1) * words_for(longest) * sizeof(word);
+  }
+
+  /// `parses` are those of `xs`, whose first is the longest.
+  bit_set_walk(const narrow_layout& layout, const packed_corpus& items, item_range xs,
+               std::span<const parse_summary> parses)
+      : layout_{layout},
+        words_{words_for(items[xs.begin].size())},
+        places_(layout.width * words_, word{}),
+        fresh_(extra_words + words_, word{}),
+        parses_(group_size * fresh_.size()) {
+    for (std::size_t lane = 0; lane < xs.size(); ++lane) {
+      const packed_sequence x = items[xs.begin + lane];
+      std::size_t number = words_ - 1;
+      std::uint32_t bit = 1U << 31;
+      for (std::uint32_t at = x.size(); at-- > 0;) {
+        places_[x[at] * words_ + number][lane] |= bit;
+        bit >>= number == 0 ? 1 : 0;
+        number = (number == 0 ? words_ : number) - 1;
+      }
+      fresh_[finished][lane] = parses[lane].finished;
+      fresh_[closed][lane] = ~0U;
+      for (std::uint32_t at = x.size() - parses[lane].open_length; at < x.size(); ++at) {
+        std::uint32_t moved = fresh_.back()[lane] << 1;
+        for (std::size_t each = 0; each < words_; ++each) {
+          moved = std::exchange(fresh_[extra_words + each][lane],
+                                (moved | fresh_[closed][lane]) & places_[x[at] * words_ + each][lane]);
+        }
+        fresh_[closed][lane] = 0;
+      }
+    }
+  }
+
+  /// Parses the `ys` of a group. `steps` end with padding.
+  template <std::size_t Bytes>
+  HYPERLZ_INLINE void run(std::span<const std::uint32_t> steps, item_range ys) {
+    constexpr std::size_t at_once = 8;  // enough to hide the latency, and few enough to stay in the first cache
+    const narrow_layout layout = layout_;
+    const std::size_t words = words_;
+    for (std::size_t first = ys.begin; first < ys.end; first += at_once) {
+      const std::size_t end = std::min(ys.end, first + at_once);
+      for (std::size_t y = first; y < end; ++y) std::ranges::copy(fresh_, &parses_[y * fresh_.size()]);
+      for (std::size_t at = 0; at < steps.size(); at += group_size) {
+        for (std::size_t y = first; y < end; ++y) {
+          const std::uint32_t step = steps[at + y];
+          take_symbol<Bytes>(&parses_[y * (extra_words + words)], &places_[layout.symbol_of(step) * words], words,
+                             layout.prefix_of(step), layout.earlier_of(step));
+        }
+        if (steps[at + first] == layout.padding()) break;
+      }
+    }
+  }
+
+  /// c(XY), by their places among the Xs and in the group.
+  [[nodiscard]] count_t count(std::size_t x, std::size_t y) const { return parses_[y * fresh_.size() + finished][x]; }
+
+ private:
+  /// One for each X.
+  struct alignas(64) word : std::array<std::uint32_t, lanes> {};
+
+  /// A parse is these members of `automaton_walk`, and then its bit set.
+  enum : std::uint8_t { slack, closed, finished, extra_words };
+
+  template <std::size_t Bytes>
+  HYPERLZ_INLINE static void take_symbol(word* parse, const word* places, std::size_t words, std::uint32_t prefix,
+                                         std::uint32_t earlier) {
+    using part = simd<std::int32_t, Bytes>;
+    constexpr std::size_t parts = lanes / part::size;
+    const auto load = [](const word& from, std::size_t i) {
+      return part::load(reinterpret_cast<const std::int32_t*>(from.data()) + i * part::size);
+    };
+    const auto store = [](const part& value, word& to, std::size_t i) {
+      value.store(reinterpret_cast<std::int32_t*>(to.data()) + i * part::size);
+    };
+    word* alive = parse + extra_words;
+    std::array<part, parts> any;    // NOLINT(*-member-init): set just below
+    std::array<part, parts> moved;  // NOLINT(*-member-init)
+    std::array<part, parts> anew;   // NOLINT(*-member-init)
+    HYPERLZ_UNROLL
+    for (std::size_t i = 0; i < parts; ++i) {
+      const part last = load(alive[words - 1], i);
+      moved[i] = part{last.raw() << 1};
+      anew[i] = load(parse[closed], i);
+      const part offered = (part{last.raw() >> 31} & filled<Bytes>(static_cast<std::int32_t>(prefix))) |
+                           (anew[i] & filled<Bytes>(static_cast<std::int32_t>(earlier)));
+      any[i] = higher(load(parse[slack], i) - filled<Bytes>(1), offered);
+      store(any[i], parse[slack], i);
+    }
+    for (std::size_t number = 0; number < words; ++number) {
+      HYPERLZ_UNROLL
+      for (std::size_t i = 0; i < parts; ++i) {
+        const part kept = (moved[i] | anew[i]) & load(places[number], i);
+        moved[i] = load(alive[number], i);
+        store(kept, alive[number], i);
+        any[i] = any[i] | kept;
+      }
+    }
+    HYPERLZ_UNROLL
+    for (std::size_t i = 0; i < parts; ++i) {
+      const part ends{~(any[i].raw() | -(any[i].raw() & 0x7fffffff)) >> 31};  // all ones where `any` is 0
+      store(ends, parse[closed], i);
+      store(load(parse[finished], i) - ends, parse[finished], i);
+    }
+  }
+
+  narrow_layout layout_;
+  std::size_t words_;
+  buffer<word> places_;  ///< By symbol
+  buffer<word> fresh_;
+  buffer<word> parses_;
+};
+
+}  // namespace hyperlz::detail
