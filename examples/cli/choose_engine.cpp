@@ -30,7 +30,7 @@ std::unique_ptr<engine> choose_engine(const settings& options, double core_secon
   if (options.device != "auto") return make_gpu_engine(options, parse_devices(options.device));
 
   // Ranks must come to the same choice.
-  constexpr double gpu_start_seconds = 0.6;
+  constexpr double gpu_start_seconds = 0.4;
   const std::size_t cores = options.peers.least(thread_pool{options.threads}.lanes()) * options.peers.size();
   if (core_seconds < gpu_start_seconds * static_cast<double>(cores)) return make_cpu_engine(options);
   std::unique_ptr<engine> gpu;

@@ -46,12 +46,8 @@ class cluster_command {
     const auto [size, dimensions] =
         std::visit([](auto view) { return std::pair{view.rows(), view.columns()}; }, points);
     const double values = static_cast<double>(size * dimensions) * static_cast<double>(options_->k.value());
-    // The search itself hardly quickens with more cores, so it is weighed as if on one.
-    const double search_seconds =
-        options_->clustering.effort * std::min(1.5, 1e-8 * values * static_cast<double>(options_->k.value()));
-    fit(run_.start(counted(size, "point") + ", " + counted(dimensions, "dimension"),
-                   2e-9 * values + search_seconds * std::sqrt(run_.pool.lanes())),
-        points);
+    // A GPU spends its speed on a longer search, so only the passes over all points get shorter.
+    fit(run_.start(counted(size, "point") + ", " + counted(dimensions, "dimension"), 2e-9 * values), points);
     save({}, set.columns.empty() ? numbered("x", 1, dimensions) : set.columns, set.labels, "");
     if (options_->plot.empty()) return;
 

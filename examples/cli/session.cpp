@@ -61,6 +61,7 @@ dataset session::load(const paths& inputs, const io::read_options& reading) {
   if (items.notes.size() > most_notes)
     say(options,
         "and " + counted(items.notes.size() - most_notes, "more such note") + ", the last: " + items.notes.back());
+  for (std::size_t item = 0; item < items.size(); ++item) longest_ = std::max(longest_, length_of(items, item));
   input_bytes_ += total_length(items) * (items.has_series() ? sizeof(double) + 2 : 1) + 160 * items.size();
   return items;
 }
@@ -81,7 +82,8 @@ std::vector<symbolizer_options> session::views(const std::vector<symbolizer_opti
 }
 
 engine& session::start(const std::string& what, double core_seconds) {
-  engine_ = choose_engine(options, core_seconds);
+  // One core indexes an item, while the others may have to wait.
+  engine_ = choose_engine(options, std::max(core_seconds, 60e-9 * static_cast<double>(longest_ * pool.lanes())));
   say(options, what + "; on " + engine_->description());
   return *engine_;
 }
@@ -126,10 +128,15 @@ std::string describe(const dataset& items) {
 double indexing_seconds(const dataset& items) { return 30e-9 * static_cast<double>(total_length(items)); }
 
 double pair_seconds(const dataset& rows, const dataset& columns) {
+  // Nanoseconds a symbol rise with the length, and with the channels, which shorten the phrases.
+  const double channels = columns.has_series() ? static_cast<double>(columns.signals.front().columns() - 1) : 0;
   double row_seconds = 0;
   for (std::size_t item = 0; item < columns.size(); ++item) {
     const auto length = static_cast<double>(length_of(columns, item));
-    row_seconds += 10e-9 + length * (length < 16384 ? 0.5e-9 : 2e-9);
+    row_seconds += 10e-9 + length * 1e-9 *
+                               (length < 512    ? 0.25
+                                : length < 8192 ? 0.5 + channels / 3
+                                                : 2 + channels / 3);
   }
   return row_seconds * static_cast<double>(rows.size()) + indexing_seconds(rows) +
          (&rows == &columns ? 0 : indexing_seconds(columns));

@@ -53,6 +53,7 @@ class session {
  private:
   paths outputs_;
   std::size_t input_bytes_ = 0;
+  std::size_t longest_ = 0;
   std::unique_ptr<engine> engine_;
 };
 

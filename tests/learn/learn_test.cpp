@@ -5,6 +5,7 @@
 #include <hyperlz/learn.hpp>
 #include <set>
 
+#include "support/instructions.hpp"
 #include "support/points.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -179,6 +180,27 @@ TEST_CASE("segments have their own symbols, and views count by how well they tel
   CHECK(learned.symbolizers[0].weight == 0);
   CHECK(learned.symbolizers[1].weight == 1);
   CHECK(learned.predict(measurer_on(exec), items) == items.labels);
+}
+
+TEST_CASE_TEMPLATE("eigenvectors and products match Eigen's", Real, float, double) {
+  thread_pool pool{3};
+  const detail::executor_ref exec{pool};
+  for (const Eigen::Index size : {1, 2, 3, 17, 70, 131}) {
+    CAPTURE(size);
+    const instructions_at_most limit{static_cast<unsigned>(size % 3)};
+    // Of low rank too, so that many eigenvalues are equal.
+    const Eigen::MatrixXd factor =
+        Eigen::MatrixXd::NullaryExpr(size, size % 2 == 0 ? 2 : 600, [](Eigen::Index row, Eigen::Index column) {
+          return std::sin(static_cast<double>((row + 1) * (column * column + 3)));
+        });
+    const Eigen::MatrixXd symmetric = detail::dense_product(exec, factor, factor.transpose());
+    REQUIRE(symmetric.isApprox(factor * factor.transpose()));
+    const detail::eigensystem<Real> found{exec, symmetric};
+    const double error = 100 * std::numeric_limits<Real>::epsilon();
+    CHECK((found.vectors * found.values.matrix().asDiagonal() * found.vectors.transpose()).isApprox(symmetric, error));
+    CHECK(found.vectors.isUnitary(error));
+  }
+  CHECK(detail::eigensystem<Real>{exec, Eigen::MatrixXd::Zero(5, 5)}.values.isZero());
 }
 
 TEST_CASE("a model of version 1 opens") {

@@ -64,6 +64,9 @@ class device_platform final : public platform {
       shop.speed = 16;
       return shop;
     }
+    // Boxes spare the host nearly all of many centres, and a device has none for points in the caller's order.
+    if (dimensions <= most_merged_dimensions && clusters >= 256)
+      return make_host_workshop(executor_ref{exec_->host()}, *all_points(units), sample, clusters, units.is_single);
     auto weights = std::make_shared<std::vector<double>>();
     for (std::size_t at = 0; at < sample.size() && !weights_->empty(); ++at)
       weights->push_back((*weights_)[sample[at]]);

@@ -45,7 +45,7 @@ struct decision_rule {
   matrix<float> training_rows;
 
   [[nodiscard]] static decision_rule fit(std::span<const std::string> labels, const classifier_options& options,
-                                         const distance_source& among_training) {
+                                         const distance_source& among_training, const detail::executor_ref& exec = {}) {
     if (labels.empty()) throw input_error{"there are no training items"};
     if (options.neighbors == 0) throw input_error{"the number of neighbors must be at least 1"};
     const std::vector<std::size_t> all = detail::indexes(0, labels.size());
@@ -55,7 +55,7 @@ struct decision_rule {
     if (options.kind == classifier_kind::knn_rows) rule.training_rows = among_training(all, rule.references);
     if (options.kind == classifier_kind::ridge)
       rule.ridge = kernel_ridge::fit(among_training(all, rule.references), rule.references, rule.classes.of_item,
-                                     rule.classes.size());
+                                     rule.classes.size(), exec);
     return rule;
   }
 
@@ -138,7 +138,7 @@ struct classifier {
     for (std::size_t view = 0; view < result.symbolizers.size(); ++view)
       result.symbolizers[view].weight = known.weights[view];
     result.rule = decision_rule::fit(result.training.labels, options,
-                                     detail::distances_between(measure, known, known, options.distance));
+                                     detail::distances_between(measure, known, known, options.distance), measure.host);
     return result;
   }
 

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <Eigen/Eigenvalues>
+#include <Eigen/Core>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/matrix.hpp>
+#include <hyperlz/learn/detail/dense_product.hpp>
+#include <hyperlz/learn/detail/eigensystem.hpp>
 #include <hyperlz/learn/detail/kernel.hpp>
 #include <span>
 #include <vector>
@@ -14,22 +16,23 @@ namespace detail {
 
 /// Ridge regression in the eigenvectors U, with eigenvalues w, of a kernel. Its penalty is the one with the
 /// least leave-one-out error. Returns the shrunken coordinates diag(1 / (w + α)) Uᵀ Y.
-inline Eigen::MatrixXd ridge_coordinates(const Eigen::MatrixXd& vectors, const Eigen::ArrayXd& values,
-                                         const Eigen::MatrixXd& targets) {
-  const Eigen::MatrixXd projected = vectors.transpose() * targets;
-  const Eigen::MatrixXd squares = vectors.array().square();
+inline Eigen::MatrixXd ridge_coordinates(const executor_ref& exec, const Eigen::MatrixXd& vectors,
+                                         const Eigen::ArrayXd& values, const Eigen::MatrixXd& targets) {
+  const Eigen::MatrixXd projected = dense_product(exec, vectors.transpose(), targets);
   const auto count = static_cast<double>(targets.rows());
   const double mean = values.sum() / count;
   if (!(mean > 0)) return Eigen::MatrixXd::Zero(vectors.cols(), targets.cols());
+
+  const Eigen::ArrayXd penalties = mean * Eigen::pow(10, Eigen::ArrayXd::LinSpaced(13, -3, 3));
+  Eigen::MatrixXd kept{values.size(), penalties.size()};
+  for (Eigen::Index at = 0; at < penalties.size(); ++at) kept.col(at) = values / (values + penalties(at));
+  const Eigen::ArrayXXd freedom = 1 - 1 / count - dense_product(exec, vectors.cwiseAbs2(), kept).array();
   double least_error = HUGE_VAL;
   double best = mean;
-  for (int power = -6; power <= 6; ++power) {
-    const double alpha = mean * std::pow(10, power / 2.0);
-    const Eigen::VectorXd kept = values / (values + alpha);
-    const Eigen::ArrayXd freedom = 1 - 1 / count - (squares * kept).array();
-    const double error =
-        ((targets - vectors * (kept.asDiagonal() * projected)).array().colwise() / freedom).square().sum();
-    if (error < least_error) std::tie(least_error, best) = std::pair{error, alpha};
+  for (Eigen::Index at = 0; at < penalties.size(); ++at) {
+    const Eigen::MatrixXd fitted = dense_product(exec, vectors, kept.col(at).asDiagonal() * projected);
+    const double error = ((targets - fitted).array().colwise() / freedom.col(at)).square().sum();
+    if (error < least_error) std::tie(least_error, best) = std::pair{error, penalties(at)};
   }
   return (values > 1e-9 * mean).select(1 / (values + best), 0).matrix().asDiagonal() * projected;
 }
@@ -45,7 +48,8 @@ struct kernel_ridge {
   /// `distances` are from all training items to the items `references`: all of them in order, or landmarks.
   /// It takes time in the cube of their number.
   [[nodiscard]] static kernel_ridge fit(matrix<float> distances, std::span<const std::size_t> references,
-                                        std::span<const std::uint32_t> classes, std::size_t class_count) {
+                                        std::span<const std::uint32_t> classes, std::size_t class_count,
+                                        const detail::executor_ref& exec = {}) {
     detail::hide_self_distances(distances, references);
     const detail::centred_kernel kernel{distances};
     Eigen::MatrixXd targets = Eigen::MatrixXd::Zero(kernel.values.rows(), static_cast<Eigen::Index>(class_count));
@@ -54,8 +58,8 @@ struct kernel_ridge {
     const Eigen::RowVectorXd shares = targets.colwise().mean();
     targets.rowwise() -= shares;
 
-    Eigen::MatrixXd on_kernel =
-        distances.rows() == distances.columns() ? fit_square(kernel.values, targets) : fit_rows(kernel.values, targets);
+    Eigen::MatrixXd on_kernel = distances.rows() == distances.columns() ? fit_square(exec, kernel.values, targets)
+                                                                        : fit_rows(exec, kernel.values, targets);
     // Centring a new item's row, and going from kernel to distance, fold into the weights.
     on_kernel.rowwise() -= on_kernel.colwise().mean().eval();
     const Eigen::RowVectorXd constant = shares - kernel.column_means * on_kernel;
@@ -78,21 +82,23 @@ struct kernel_ridge {
 
  private:
   /// An LZ kernel is not positive definite, so its negative eigenvalues are clipped to 0.
-  static Eigen::MatrixXd fit_square(const Eigen::MatrixXd& kernel, const Eigen::MatrixXd& targets) {
+  static Eigen::MatrixXd fit_square(const detail::executor_ref& exec, const Eigen::MatrixXd& kernel,
+                                    const Eigen::MatrixXd& targets) {
     // The distances have single precision, and the least penalty is far above its error.
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> spectrum{((kernel + kernel.transpose()) / 2).cast<float>()};
-    const Eigen::MatrixXd vectors = spectrum.eigenvectors().cast<double>();
-    return vectors * detail::ridge_coordinates(vectors, spectrum.eigenvalues().cast<double>().array().max(0), targets);
+    const detail::eigensystem<float> spectrum{exec, (kernel + kernel.transpose()) / 2};
+    return spectrum.vectors * detail::ridge_coordinates(exec, spectrum.vectors, spectrum.values.max(0), targets);
   }
 
   /// With landmarks, an item's row is its features.
-  static Eigen::MatrixXd fit_rows(const Eigen::MatrixXd& features, const Eigen::MatrixXd& targets) {
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> spectrum{features.transpose() * features};
-    const Eigen::ArrayXd values = spectrum.eigenvalues().array().max(0);
+  static Eigen::MatrixXd fit_rows(const detail::executor_ref& exec, const Eigen::MatrixXd& features,
+                                  const Eigen::MatrixXd& targets) {
+    const detail::eigensystem<double> spectrum{exec, detail::dense_product(exec, features.transpose(), features)};
+    const Eigen::ArrayXd values = spectrum.values.max(0);
     const Eigen::VectorXd inverse_lengths = (values > 1e-12 * values.maxCoeff()).select(values.rsqrt(), 0);
-    const Eigen::MatrixXd vectors = features * (spectrum.eigenvectors() * inverse_lengths.asDiagonal());
-    return spectrum.eigenvectors() *
-           (values.sqrt().matrix().asDiagonal() * detail::ridge_coordinates(vectors, values, targets));
+    const Eigen::MatrixXd vectors =
+        detail::dense_product(exec, features, spectrum.vectors * inverse_lengths.asDiagonal());
+    return spectrum.vectors *
+           (values.sqrt().matrix().asDiagonal() * detail::ridge_coordinates(exec, vectors, values, targets));
   }
 };
 

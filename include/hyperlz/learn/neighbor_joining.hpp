@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/core/matrix.hpp>
+#include <hyperlz/core/registers.hpp>
 #include <hyperlz/core/tree.hpp>
 #include <numeric>
 #include <tuple>
@@ -60,19 +62,41 @@ class neighbor_joiner {
     }
   }
 
+  /// The least d(i, j) − u(j).
+  double least_in_row(std::size_t i) {
+    d_(i, i) = HUGE_VAL;
+    const double least =
+        call_widest([row = &d_(i, 0), u = u_.data(), size = size_]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+          using part = simd<double, Bytes>;
+          part lows = filled<Bytes>(HUGE_VAL);
+          std::size_t j = 0;
+          for (; j + part::size <= size; j += part::size) lows = lower(lows, part::load(row + j) - part::load(u + j));
+          double low = HUGE_VAL;
+          for (std::size_t lane = 0; lane < part::size; ++lane) low = lesser<double>(low, lows.raw()[lane]);
+          for (; j < size; ++j) low = lesser(low, row[j] - u[j]);
+          return low;
+        });
+    d_(i, i) = 0;
+    return least;
+  }
+
   std::pair<std::size_t, std::size_t> find_pair() {
     std::pair<std::size_t, std::size_t> pair{0, 1};
     double least = HUGE_VAL;
     const auto look_at = [&](std::size_t i) {
+      const double bound = bounds_[i] = least_in_row(i);
+      if (!(bound - u_[i] < least)) return;
       std::size_t partner = 0;
-      double bound = HUGE_VAL;
-      for (std::size_t j = 0; j < size_; ++j) {
-        if (d_(i, j) - u_[j] < bound && j != i) bound = d_(i, j) - u_[partner = j];
-      }
-      bounds_[i] = bound;
-      if (bound - u_[i] < least)
-        std::tie(least, pair) = std::pair{bound - u_[i], std::pair{std::min(i, partner), std::max(i, partner)}};
+      while (partner == i || d_(i, partner) - u_[partner] != bound) ++partner;
+      std::tie(least, pair) = std::pair{bound - u_[i], std::pair{std::min(i, partner), std::max(i, partner)}};
     };
+    // The likeliest row goes first, so that most others are ruled out at once.
+    std::size_t likeliest = 0;
+    for (std::size_t i = 0; i < size_; ++i) {
+      if (i != newest_ && (likeliest == newest_ || bounds_[i] - u_[i] < bounds_[likeliest] - u_[likeliest]))
+        likeliest = i;
+    }
+    look_at(likeliest);
     for (std::size_t i = 0; i < size_; ++i) {
       if (bounds_[i] - u_[i] < least - 1e-13) look_at(i);
     }

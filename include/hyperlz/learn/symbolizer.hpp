@@ -32,7 +32,7 @@ struct symbolizer_options {
   std::uint8_t differences = 0;  ///< Then each value gives way to its change from the one before, this many times
   std::size_t order = 3;         ///< The values in an ordinal pattern
   std::size_t delay = 1;
-  std::size_t points = 0;    ///< If not 0, a series is cut into this many equal blocks, whatever its length
+  std::size_t points = 0;    ///< If not 0, a series is cut into this many equal blocks, of two instants or more
   std::size_t segments = 1;  ///< Each of this many stretches of a series has its own symbols, as far as 16 bits allow
 
   [[nodiscard]] std::size_t levels() const {
@@ -80,7 +80,8 @@ inline std::vector<double> prepared_channel(const series& signal, std::size_t ch
                                             const symbolizer_options& options) {
   std::vector<double> values;
   const std::size_t rows = signal.rows();
-  const std::size_t blocks = options.points != 0 ? std::min(options.points, rows) : divide_up(rows, options.block);
+  const std::size_t blocks =
+      options.points != 0 ? std::min(options.points, (rows + 1) / 2) : divide_up(rows, options.block);
   values.reserve(blocks);
   for (std::size_t begin = 0, end = 0; begin < rows; begin = end) {
     end = options.points != 0 ? (values.size() + 1) * rows / blocks : std::min(rows, begin + options.block);

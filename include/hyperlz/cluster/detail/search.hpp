@@ -37,7 +37,7 @@ class search {
   /// Returns the pool, best first.
   std::vector<solution> run(matrix<double> start) && {
     begin_from(std::move(start));
-    while (goes_on()) shop_->batches ? run_generation() : run_in_order();
+    while (goes_on()) shop_->batches&& moves_ >= tuning::opening_moves ? run_generation() : run_in_order();
     monitor_->work.moves += moves_;
     return std::move(pool_);
   }
@@ -102,7 +102,7 @@ class search {
 
   /// Lanes try the next moves from the pool as it is. The first that changes the pool voids the rest.
   void run_in_order() {
-    std::vector<move> moves(shop_->moves_at_once);
+    std::vector<move> moves(shop_->batches ? 1 : shop_->moves_at_once);
     const item_range mine = shop_->lanes.peers().my_share(moves.size());
     shop_->lanes.run(mine.size(), [&](std::size_t task, std::size_t lane) {
       const std::size_t ahead = mine.begin + task;
