@@ -43,6 +43,9 @@ target_compile_options(hyperlz_warnings INTERFACE
 # GCC 12 sees overlaps in std::string that are not there.
 target_compile_options(hyperlz_warnings INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>"
                                                   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-restrict>")
+# Recent Clangs object to doctest's __COUNTER__, and to the inside of libstdc++ 12's stable_sort.
+target_compile_options(hyperlz_warnings INTERFACE
+  "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-unknown-warning-option;-Wno-c2y-extensions;-Wno-deprecated-declarations>")
 if(HYPERLZ_WERROR)
   target_compile_options(hyperlz_warnings INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")

@@ -59,6 +59,16 @@ if(HYPERLZ_CUDA)
   hyperlz_add_test(gpu gpu_test_main lz/searchers_test.cu cluster/hscm_test.cu)
 endif()
 
+set(number 0)
+foreach(concept IN ITEMS executor distance searcher quasi_newton)
+  math(EXPR number "${number} + 1")
+  add_test(NAME wrong_policy.${concept}
+           COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -DPOLICY=${number} "-I${PROJECT_SOURCE_DIR}/include"
+                   "${CMAKE_CURRENT_SOURCE_DIR}/wrong_policy.cpp")
+  set_tests_properties(wrong_policy.${concept} PROPERTIES
+                       PASS_REGULAR_EXPRESSION "(satisfaction of|does not satisfy|because) [^ a-z]*${concept}")
+endforeach()
+
 # nvcc is slow, so only the first of these uses it.
 set(nvcc "$<$<BOOL:${HYPERLZ_CUDA}>:${CMAKE_CUDA_COMPILER}>")
 foreach(mode IN ITEMS find_package fetch_content add_subdirectory)

@@ -159,18 +159,19 @@ struct simd_crew {
   }
 
   HYPERLZ_INLINE static Real sum(const lanes& values) {
-    return fold(values, [](auto& total, const auto& more) HYPERLZ_INLINE_LAMBDA { total += more; });
+    return fold(values, [](native& total, const native& more) HYPERLZ_INLINE_LAMBDA { total += more; });
   }
 
   HYPERLZ_INLINE static Real least(const lanes& values) {
-    return fold(values, [](auto& low, const auto& other) HYPERLZ_INLINE_LAMBDA { low = other < low ? other : low; });
+    return fold(values,
+                [](native& low, const native& other) HYPERLZ_INLINE_LAMBDA { low = other < low ? other : low; });
   }
 
  private:
-  /// AVX2 and AVX-512 merge in the same order, so that they round alike.
+  using native = typename simd<Real, (Bytes < 32 ? Bytes : 32)>::native;
+
   template <class Merge>
   HYPERLZ_INLINE static Real fold(const lanes& values, const Merge& merge) {
-    using native = typename simd<Real, lesser<std::size_t>(Bytes, 32)>::native;
     constexpr std::size_t size = sizeof(native) / sizeof(Real);
     const auto* pieces = reinterpret_cast<const native*>(&values);
     native all = pieces[0];

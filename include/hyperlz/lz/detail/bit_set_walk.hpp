@@ -19,11 +19,10 @@ namespace hyperlz::detail {
 class bit_set_walk {
  public:
   static constexpr std::size_t lanes = 32;
-  static constexpr std::size_t most_bytes = std::size_t{1} << 20;
 
   static std::size_t words_for(std::size_t longest) { return longest / 32 + 1; }
-  static std::size_t bytes_for(std::size_t longest, std::size_t alphabet_size) {
-    return (alphabet_size + 1) * words_for(longest) * sizeof(word);
+  static bool suits(std::size_t longest, std::size_t alphabet_size) {
+    return longest < 2048 && (alphabet_size + 1) * words_for(longest) * sizeof(word) <= std::size_t{1} << 20;
   }
 
   /// `parses` are those of `xs`, whose first is the longest.

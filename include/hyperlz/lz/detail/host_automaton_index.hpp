@@ -10,6 +10,8 @@
 #include <hyperlz/lz/detail/automaton_walk.hpp>
 #include <hyperlz/lz/detail/bit_set_walk.hpp>
 #include <hyperlz/lz/detail/joint_walk.hpp>
+#include <hyperlz/lz/detail/row_walk.hpp>
+#include <hyperlz/lz/detail/step_writer.hpp>
 #include <hyperlz/lz/searcher.hpp>
 #include <span>
 #include <type_traits>
@@ -17,108 +19,7 @@
 
 namespace hyperlz::detail {
 
-using group_counts = std::array<count_t, group_size>;
-
-template <class Layout>
-group_counts walk_group(const Layout& layout, const typename Layout::entry* table, const automaton_start& start,
-                        std::span<const typename Layout::step> steps) {
-  std::array<automaton_walk<std::int32_t>, group_size> walks{};
-  walks.fill(begin_walk(start));
-  for (std::size_t at = 0; at < steps.size(); at += group_size) {
-    for (std::size_t lane = 0; lane < group_size; ++lane) take_step(walks[lane], layout, table, steps[at + lane]);
-  }
-  group_counts counts{};
-  std::ranges::transform(walks, counts.begin(), [](const auto& walk) { return static_cast<count_t>(walk.finished); });
-  return counts;
-}
-
-#ifdef __x86_64__
-/// Reads 32 bits for each 16-bit entry, so one entry past the table must be readable.
-HYPERLZ_AVX2 inline simd<std::int32_t> gather_entries(const std::uint16_t* table, const simd<std::int32_t>& offsets) {
-  using lanes = simd<std::int32_t>;
-  const __m256i words =
-      _mm256_i32gather_epi32(reinterpret_cast<const int*>(table), reinterpret_cast<__m256i>(offsets.raw()), 1);
-  return lanes{reinterpret_cast<lanes::native>(words)} & 0xffff;
-}
-
-HYPERLZ_INLINE group_counts walk_group_avx2(const narrow_layout& layout, const std::uint16_t* table,
-                                            const automaton_start& start, std::span<const std::uint32_t> steps) {
-  using lanes = simd<std::int32_t>;
-  constexpr std::size_t registers = group_size / lanes::size;
-  const auto splat = [](std::uint32_t value) { return lanes{static_cast<std::int32_t>(value)}; };
-  const lanes width = splat(layout.width);
-  const lanes prefix_shift = splat(layout.symbol_bits);
-  const lanes earlier_shift = splat(layout.symbol_bits + layout.length_bits);
-  const lanes symbol_mask = splat((1U << layout.symbol_bits) - 1);
-  const lanes length_mask = splat(layout.length_mask());
-  const automaton_walk<std::int32_t> first = begin_walk(start);
-  std::array<automaton_walk<lanes>, registers> walks;  // NOLINT(*-member-init): set on the next line
-  HYPERLZ_UNROLL
-  for (std::size_t part = 0; part < registers; ++part)
-    walks[part] = {first.entry, first.slack, first.closed, first.finished};
-  for (std::size_t at = 0; at < steps.size(); at += group_size) {
-    HYPERLZ_UNROLL
-    for (std::size_t part = 0; part < registers; ++part) {
-      const lanes step = lanes::load(reinterpret_cast<const std::int32_t*>(&steps[at + part * lanes::size]));
-      walks[part].advance(step & symbol_mask, (step >> prefix_shift) & length_mask,
-                          (step >> earlier_shift) & length_mask, width,
-                          [table](const lanes& offsets) { return gather_entries(table, offsets); });
-    }
-  }
-  group_counts counts{};
-  HYPERLZ_UNROLL
-  for (std::size_t part = 0; part < registers; ++part)
-    walks[part].finished.store(reinterpret_cast<std::int32_t*>(&counts[part * lanes::size]));
-  return counts;
-}
-#endif
-
-template <class Layout>
-automaton_start build_table(const Layout& layout, const packed_sequence& text, typename Layout::entry* table,
-                            typename Layout::entry* scratch) {
-  std::fill_n(table, layout.table_entries(text.size()), 0);
-  const item_indexer<Layout> indexer{layout, text, table, scratch};
-  indexer.unpack();
-  const automaton_start start = indexer.build_table();
-  indexer.flag_suffixes(start);
-  return start;
-}
-
-/// Turns items into steps. An item's own matches need an automaton over its own symbols only, which may be few.
-template <class Layout>
-class step_writer {
-  using entry = typename Layout::entry;
-
- public:
-  explicit step_writer(const Layout& layout) : layout_{layout} {}
-
-  parse_summary operator()(const packed_sequence& text, typename Layout::step* steps) {
-    own_names_.assign(layout_.width, 0);
-    scratch_.resize(std::max(scratch_.size(), Layout::scratch_entries(text.size())));
-    Layout own = layout_;
-    own.width = 1;
-    for (std::uint32_t at = 0; at < text.size(); ++at) {
-      entry& name = own_names_[text[at]];
-      if (name == 0) name = static_cast<entry>(own.width++);
-      scratch_[at] = name;
-    }
-    table_.resize(own.table_entries(text.size()));
-    std::ranges::fill(table_, 0);
-    const item_indexer<Layout> indexer{own, text, table_.data(), scratch_.data()};
-    const parse_summary parse = indexer.build_table().parse;
-    indexer.match_own_start();
-    indexer.write_steps(steps);
-    return parse;
-  }
-
- private:
-  Layout layout_;
-  std::vector<entry> own_names_;
-  buffer<entry> scratch_;  ///< Starts with the symbols
-  buffer<entry> table_;
-};
-
-/// Keeps only the steps. A table costs a few dozen walks to build, so each tile rebuilds its own in cache.
+/// Keeps only the steps. Each tile builds what it needs of its Xs in cache, in the way that is quickest for its size.
 template <class Layout>
 class host_automaton_index {
   using entry = typename Layout::entry;
@@ -202,7 +103,7 @@ class host_automaton_index {
     const double vector_cost = has_avx512() ? 1 : has_avx2() ? 1.5 : 3;
     const std::array costs{
         cost(true, 20 + width / 10, 0.45 * static_cast<double>(rows)),
-        cost(bit_set_walk::bytes_for(longest, alphabet_size) <= bit_set_walk::most_bytes, 3 + width / 500,
+        cost(bit_set_walk::suits(longest, alphabet_size), 3 + width / 500,
              vector_cost * (4 + 0.7 * static_cast<double>(bit_set_walk::words_for(longest)))),
         cost(items_->size() >= joint_automaton::least_items && longest < joint_automaton::length_mask &&
                  joint_automaton::bytes_for(rows * longest, alphabet_size) <= joint_automaton::most_bytes,
@@ -249,20 +150,11 @@ class host_automaton_index {
       each_group(pairs.columns, [&](std::size_t group, item_range ys) {
         const std::span steps{&steps_[offsets_[group]], ((*items_)[ys.begin].size() + std::size_t{1}) * group_size};
         for (std::size_t row = 0; row < rows; ++row) {
-          const group_counts counts = walk(&memory[row * table_size], starts[row], steps);
+          const group_counts counts = walk_group(layout_, &memory[row * table_size], starts[row], steps);
           std::copy_n(&counts[ys.begin % group_size], ys.size(), &out(top + row, ys.begin - pairs.columns.begin));
         }
       });
     }
-  }
-
-  group_counts walk(const entry* table, const automaton_start& start, std::span<const step> steps) const {
-#ifdef __x86_64__
-    if constexpr (is_narrow) {
-      if (has_avx2()) return call_with_avx2([&] { return walk_group_avx2(layout_, table, start, steps); });
-    }
-#endif
-    return walk_group(layout_, table, start, steps);
   }
 
   const packed_corpus* items_;

@@ -68,6 +68,7 @@ class interleaved_parse {
   };
 
   HYPERLZ_INLINE void parse(std::span<chunk> chunks) {
+    const suffix_index x = x_;  // a copy that no call sees can stay in registers
     for (auto waiting = chunks.begin();;) {
       for (; active_ < width && waiting != chunks.end(); ++waiting) {
         const pair_parser parser{x_, *waiting->y};
@@ -78,9 +79,9 @@ class interleaved_parse {
       if (active_ == 0) return;
       count_t phrases = 0;
       for (bool any_ended = false; !any_ended; ++phrases) {
-        read_phrases();
-        search_x();
-        any_ended = end_phrases();
+        read_phrases(x);
+        search_x(x);
+        any_ended = end_phrases(x);
       }
       for (std::size_t lane = active_; lane-- > 0;) {
         pair& each = pairs_[lane];
@@ -103,29 +104,29 @@ class interleaved_parse {
     if (fresh >= part.end) part.exit = fresh;
   }
 
-  HYPERLZ_INLINE void read_phrases() {
+  HYPERLZ_INLINE void read_phrases(const suffix_index& x) {
     for (pair& each : std::span{pairs_}.first(active_)) {
-      each.next = each.parser.read(x_, each.next.start);
-      each.in_x = pair_parser::losing_bound(x_);
-      __builtin_prefetch(&x_.buckets[x_.bucket_of(each.next.window)]);
+      each.next = each.parser.read(x, each.next.start);
+      each.in_x = pair_parser::losing_bound(x);
+      __builtin_prefetch(&x.buckets[x.bucket_of(each.next.window)]);
     }
   }
 
   /// `suffix_index::search_keys` for all lanes in step, with no branch that depends on a key.
-  HYPERLZ_INLINE void search_x() {
+  HYPERLZ_INLINE void search_x(const suffix_index& x) {
     std::size_t count = 0;
-    for (std::uint32_t lane = 0; lane < active_; ++lane) {
+    for (std::uint32_t lane = 0, active = static_cast<std::uint32_t>(active_); lane < active; ++lane) {
       searches_[count].lane = lane;
-      count += pair_parser::x_may_win(x_, pairs_[lane].next) ? 1U : 0U;
+      count += pair_parser::x_may_win(x, pairs_[lane].next) ? 1U : 0U;
     }
     std::array<search*, width> open;  // NOLINT(*-member-init): written before it is read
     std::size_t open_count = 0;
     for (search& each : std::span{searches_}.first(count)) {
       const std::uint64_t window = pairs_[each.lane].next.window;
-      const rank_range bucket = x_.bucket_range(window);
-      each = {window & x_.key_mask, bucket.begin, bucket.end - bucket.begin, bucket.end, each.lane};
-      __builtin_prefetch(x_.suffixes + each.begin + each.size / 2);
-      __builtin_prefetch(x_.suffixes + greater(each.begin, 1U) - 1);
+      const rank_range bucket = x.bucket_range(window);
+      each = {window & x.key_mask, bucket.begin, bucket.end - bucket.begin, bucket.end, each.lane};
+      __builtin_prefetch(x.suffixes + each.begin + each.size / 2);
+      __builtin_prefetch(x.suffixes + greater(each.begin, 1U) - 1);
       open[open_count] = &each;
       open_count += each.size != 0 ? 1U : 0U;
     }
@@ -134,25 +135,27 @@ class interleaved_parse {
       open_count = 0;
       for (search* each : probes) {
         const std::uint32_t half = each->size / 2;
-        const std::uint32_t before = x_.suffixes[each->begin + half] < each->key ? 1 : 0;
+        const std::uint32_t before = x.suffixes[each->begin + half] < each->key ? 1 : 0;
         each->begin += (half + 1) & (0 - before);
         each->size = (each->size - before) / 2;
-        __builtin_prefetch(x_.suffixes + each->begin + each->size / 2);
+        __builtin_prefetch(x.suffixes + each->begin + each->size / 2);
         open[open_count] = each;
         open_count += each->size != 0 ? 1U : 0U;
       }
     }
     for (const search& each : std::span{searches_}.first(count)) {
       pair& owner = pairs_[each.lane];
-      owner.in_x = owner.parser.match_in_x(alone_, x_, owner.next, {each.begin, each.bucket_end});
+      owner.in_x = owner.parser.match_in_x(alone_, x, owner.next, {each.begin, each.bucket_end});
     }
   }
 
-  HYPERLZ_INLINE bool end_phrases() {
+  HYPERLZ_INLINE bool end_phrases(const suffix_index& x) {
     bool any_ended = false;
     for (pair& each : std::span{pairs_}.first(active_)) {
-      each.next.start = each.parser.end_of(alone_, x_, each.next, each.in_x);
-      each.parser.prefetch(x_, each.next.start);
+      const std::uint32_t end = each.parser.quick_end_of(x, each.next, each.in_x);
+      each.next.start =
+          end != pair_parser::unsettled ? end : each.parser.end_across_seam(alone_, x_, each.next, each.in_x);
+      each.parser.prefetch(x, each.next.start);
       any_ended |= each.next.start >= each.end;
     }
     return any_ended;

@@ -49,10 +49,12 @@ class pair_parser {
   }
 
   /// Y is read forwards, but in too many streams at once for the hardware to notice.
-  void prefetch(const suffix_index& x, std::uint32_t start) const {
-    __builtin_prefetch(own_matches_ + lesser(start, size_));
-    __builtin_prefetch(own_matches_ + lesser(start + 96, size_));
-    __builtin_prefetch(words_ + std::uint64_t{lesser(start + 128, size_)} * x.text.format.bits() / 64);
+  /// Left as a call, GCC would drop it for having no effect.
+  HYPERLZ_INLINE void prefetch(const suffix_index& x, std::uint32_t start) const {
+    for (std::uint32_t ahead = 0; ahead < 2; ++ahead) {
+      __builtin_prefetch(own_matches_ + lesser(start + 64 * ahead, size_));
+      __builtin_prefetch(words_ + std::uint64_t{lesser(start + 128 * ahead, size_)} * x.text.format.bits() / 64);
+    }
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE phrase read(const suffix_index& x, std::uint32_t start) const {
@@ -88,7 +90,12 @@ class pair_parser {
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t end_of(Finder& team, const suffix_index& x, const phrase& next,
                                                           std::uint32_t in_x) const {
     const std::uint32_t end = quick_end_of(x, next, in_x);
-    if (end != unsettled) return end;
+    return end != unsettled ? end : end_across_seam(team, x, next, in_x);
+  }
+
+  template <finder Finder>
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t end_across_seam(Finder& team, const suffix_index& x,
+                                                                   const phrase& next, std::uint32_t in_x) const {
     return end_after(next, across_seam(team, x, x.text.size() + next.start, in_x, greater(in_x, next.own_match)));
   }
 

@@ -51,7 +51,7 @@ class tile_market {
     std::size_t finished = 0;
     std::size_t wanted = 0;
     std::size_t unwritten = 0;
-    std::size_t writes = 0;
+    bool writes = false;
   };
 
   template <std::invocable Action>
@@ -117,7 +117,7 @@ class tile_market {
     const std::size_t reserve =
         std::min(std::max(exec_->lanes(), 2 * finished.size()), (tiles_.size() - dealt_) / (2 * peers_.size()));
     return {finished.size(), left_of(exec_->lanes() + reserve, in_hand_),
-            static_cast<std::size_t>(std::ranges::count_if(queue_, &job::is_counted)), *sink_ ? 1U : 0U};
+            static_cast<std::size_t>(std::ranges::count_if(queue_, &job::is_counted)), static_cast<bool>(*sink_)};
   }
 
   /// All ranks work out the same deal. There is none while a writer is far behind, which bounds its queue.
@@ -147,7 +147,7 @@ class tile_market {
     std::vector<parcel> parcels;
     for (std::size_t rank = 0; rank < reports.size(); ++rank) {
       if (rank == peers_.rank()) continue;
-      for (job& each : finished.first(reports[rank].writes * finished.size()))
+      for (job& each : reports[rank].writes ? finished : std::span<job>{})
         parcels.push_back({std::as_writable_bytes(std::span{each.counts}), rank, true});
       for (std::size_t at = starts[rank]; at < starts[rank + 1] && *sink_; ++at) {
         received.push_back(make_job(numbers[at], true));
