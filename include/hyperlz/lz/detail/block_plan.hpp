@@ -55,8 +55,8 @@ struct memory_model {
   [[nodiscard]] std::size_t device_needs(const item_totals& set) const {
     if (!on_device) return 0;
     return set.symbols * (16 + symbol_bytes) + set.items * 256 +
-           41 * std::max(set.longest, std::min<std::size_t>(set.symbols / 8, 1U << 21)) +
-           std::min<std::size_t>(set.items * set.items * 4, 32U << 20);
+           41 * std::max(set.longest, std::min<std::size_t>(set.symbols / 8, 1U << 20)) +
+           std::min<std::size_t>(set.items * set.items * 4, 48U << 20);
   }
 
   [[nodiscard]] bool fits(const item_totals& set) const {
