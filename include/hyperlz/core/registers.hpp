@@ -33,6 +33,20 @@ HYPERLZ_AVX512 inline void choose_if_less(simd<T, 64>& out, const simd<T, 64>& a
   out.raw() = a.raw() < b.raw() ? yes.raw() : no.raw();
 }
 
+/// Written with one read of each, which compilers know for a single instruction.
+template <bool Higher, class Part>
+HYPERLZ_INLINE void keep_extreme(Part& kept, const Part& other) {
+  const typename Part::native a = kept.raw();
+  const typename Part::native b = other.raw();
+  kept.raw() = Higher ? (a < b ? b : a) : (a < b ? a : b);
+}
+template <bool Higher, class T>
+HYPERLZ_AVX512 inline void keep_extreme(simd<T, 64>& kept, const simd<T, 64>& other) {
+  const typename simd<T, 64>::native a = kept.raw();
+  const typename simd<T, 64>::native b = other.raw();
+  kept.raw() = Higher ? (a < b ? b : a) : (a < b ? a : b);
+}
+
 HYPERLZ_INLINE bool has_bits(const simd<std::uint64_t, 16>& words) { return (words.raw()[0] | words.raw()[1]) != 0; }
 #ifdef __x86_64__
 HYPERLZ_AVX2 inline bool has_bits(const simd<std::uint64_t, 32>& words) {
@@ -60,12 +74,16 @@ HYPERLZ_INLINE simd<T, Bytes> if_less(const simd<T, Bytes>& a, const simd<T, Byt
 
 template <class T, std::size_t Bytes>
 HYPERLZ_INLINE simd<T, Bytes> lower(const simd<T, Bytes>& a, const simd<T, Bytes>& b) {
-  return if_less(a, b, a, b);
+  simd<T, Bytes> result = a;
+  keep_extreme<false>(result, b);
+  return result;
 }
 
 template <class T, std::size_t Bytes>
 HYPERLZ_INLINE simd<T, Bytes> higher(const simd<T, Bytes>& a, const simd<T, Bytes>& b) {
-  return if_less(a, b, b, a);
+  simd<T, Bytes> result = a;
+  keep_extreme<true>(result, b);
+  return result;
 }
 
 }  // namespace hyperlz::detail

@@ -17,13 +17,14 @@ namespace detail {
 /// Ridge regression in the eigenvectors U, with eigenvalues w, of a kernel. Its penalty is the one with the
 /// least leave-one-out error. Returns the shrunken coordinates diag(1 / (w + α)) Uᵀ Y.
 inline Eigen::MatrixXd ridge_coordinates(const executor_ref& exec, const Eigen::MatrixXd& vectors,
-                                         const Eigen::ArrayXd& values, const Eigen::MatrixXd& targets) {
+                                         const Eigen::ArrayXd& values, const Eigen::MatrixXd& targets,
+                                         double least_penalty = 0) {
   const Eigen::MatrixXd projected = dense_product(exec, vectors.transpose(), targets);
   const auto count = static_cast<double>(targets.rows());
   const double mean = values.sum() / count;
   if (!(mean > 0)) return Eigen::MatrixXd::Zero(vectors.cols(), targets.cols());
 
-  const Eigen::ArrayXd penalties = mean * Eigen::pow(10, Eigen::ArrayXd::LinSpaced(13, -3, 3));
+  const Eigen::ArrayXd penalties = (mean * Eigen::pow(10, Eigen::ArrayXd::LinSpaced(13, -3, 3))).max(least_penalty);
   Eigen::MatrixXd kept{values.size(), penalties.size()};
   for (Eigen::Index at = 0; at < penalties.size(); ++at) kept.col(at) = values / (values + penalties(at));
   const Eigen::ArrayXXd freedom = 1 - 1 / count - dense_product(exec, vectors.cwiseAbs2(), kept).array();
@@ -81,12 +82,14 @@ struct kernel_ridge {
   }
 
  private:
-  /// An LZ kernel is not positive definite, so its negative eigenvalues are clipped to 0.
+  /// An LZ kernel is not positive definite, so its negative eigenvalues are clipped to 0. They show how large its
+  /// noise is, and a smaller penalty would amplify that in the positive ones near 0.
   static Eigen::MatrixXd fit_square(const detail::executor_ref& exec, const Eigen::MatrixXd& kernel,
                                     const Eigen::MatrixXd& targets) {
     // The distances have single precision, and the least penalty is far above its error.
     const detail::eigensystem<float> spectrum{exec, (kernel + kernel.transpose()) / 2};
-    return spectrum.vectors * detail::ridge_coordinates(exec, spectrum.vectors, spectrum.values.max(0), targets);
+    return spectrum.vectors * detail::ridge_coordinates(exec, spectrum.vectors, spectrum.values.max(0), targets,
+                                                        -spectrum.values.minCoeff());
   }
 
   /// With landmarks, an item's row is its features.

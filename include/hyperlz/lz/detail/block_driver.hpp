@@ -122,14 +122,14 @@ class block_driver {
     memory_model rest = memory_;
     if (orders_->buffer_bytes != 0) {
       const std::size_t spare = left_of(memory_.host_budget, memory_.host_needs(smallest_job_)) / 4;
-      most_items = std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(spare / orders_->buffer_bytes)), 1, 4096);
+      most_items = std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(spare / orders_->buffer_bytes)), 1, 5120);
       buffer_bytes_ =
           orders_->buffer_bytes * std::min(most_items, row_items_.size()) * std::min(most_items, column_items_.size());
       rest.host_budget = left_of(rest.host_budget, buffer_bytes_);
     }
     // About a second's work, so that an interrupted run loses little.
     const double most_work = orders_->in_short_steps ? std::ldexp(static_cast<double>(dealer_.all_lanes()),
-                                                                  device_executor<Executor> ? 36 : 30)
+                                                                  device_executor<Executor> ? 36 : 31)
                                                      : HUGE_VAL;
     const bool all_fit = rest.fits(is_square_ ? rows_.all() : rows_.all() + columns_.all());
     const auto is_small = [&](const item_totals& part) {

@@ -76,7 +76,7 @@ class host_automaton_index {
         return count_together(bit_set_walk{layout_, *items_, pairs.rows, parses}, pairs, out);
       if (way == method::joint) {
         call_tuned([&] { joints_[lane].build(*items_, pairs.rows); });
-        return count_together(joint_walk{joints_[lane], layout_, *items_, pairs.rows, parses}, pairs, out);
+        return count_together(joint_walk{joints_[lane].tables(), layout_, *items_, pairs.rows, parses}, pairs, out);
       }
     }
     count_by_rows(pairs, out);

@@ -67,19 +67,23 @@ class joint_automaton {
     complete(graph);
   }
 
-  [[nodiscard]] std::uint32_t end_mark() const { return end_mark_; }
+  /// What a walk reads. A copy of it can stay in registers.
+  struct view {
+    const std::uint32_t* edges;
+    const lengths* in_each;  ///< By state. A match reaches as far back in an X as the lesser of this and its length.
+    std::uint32_t end_mark;
 
-  [[nodiscard]] const std::uint32_t& edge(std::uint32_t state, std::uint32_t symbol) const {
-    return edges_[state * width() + symbol];
-  }
+    [[nodiscard]] const std::uint32_t& edge(std::uint32_t state, std::uint32_t symbol) const {
+      return edges[state * (end_mark + 1) + symbol];
+    }
 
-  [[nodiscard]] match after(match before, std::uint32_t symbol) const {
-    const std::uint32_t taken = edge(before.state, symbol);
-    return {taken >> length_bits, std::min(before.length + 1, taken & length_mask)};
-  }
+    [[nodiscard]] match after(match before, std::uint32_t symbol) const {
+      const std::uint32_t taken = edge(before.state, symbol);
+      return {taken >> length_bits, std::min(before.length + 1, taken & length_mask)};
+    }
+  };
 
-  /// A match reaches as far back in an X as the lesser of this and its length.
-  [[nodiscard]] const lengths& in_each(std::uint32_t state) const { return in_each_[state]; }
+  [[nodiscard]] view tables() const { return {edges_.data(), in_each_.data(), end_mark_}; }
 
  private:
   using graph_type = suffix_automaton<std::uint32_t>;

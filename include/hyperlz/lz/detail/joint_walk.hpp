@@ -22,9 +22,9 @@ class joint_walk {
 
  public:
   /// `parses` are those of the `xs` from which `graph` was built.
-  joint_walk(const joint_automaton& graph, const narrow_layout& layout, const packed_corpus& items, item_range xs,
+  joint_walk(const joint_automaton::view& graph, const narrow_layout& layout, const packed_corpus& items, item_range xs,
              std::span<const parse_summary> parses)
-      : graph_{&graph}, layout_{layout}, continued_by_(layout.width) {
+      : graph_{graph}, layout_{layout}, continued_by_(layout.width) {
     for (std::size_t lane = 0; lane < xs.size(); ++lane) {
       const packed_sequence x = items[xs.begin + lane];
       const std::uint32_t open_length = parses[lane].open_length;
@@ -41,7 +41,7 @@ class joint_walk {
   /// Parses a whole group, whichever are wanted. `steps` end with padding.
   template <std::size_t Bytes>
   HYPERLZ_INLINE void run(std::span<const std::uint32_t> steps, item_range /*ys*/) {
-    const joint_automaton& graph = *graph_;
+    const joint_automaton::view graph = graph_;
     const narrow_layout layout = layout_;
     std::array<match, group_size> before{};
     std::array<match, group_size> after{};
@@ -58,16 +58,16 @@ class joint_walk {
         repeat_their_start |= (layout.prefix_of(now[y]) != 0 ? 1U : 0U) << y;
       for (; repeat_their_start != 0; repeat_their_start &= repeat_their_start - 1) {
         const auto y = static_cast<std::size_t>(std::countr_zero(repeat_their_start));
-        const match to_end = graph.after(before[y], graph.end_mark());
-        cross_seam<Bytes>(parses_[y], graph.in_each(to_end.state), narrow(to_end.length),
+        const match to_end = graph.after(before[y], graph.end_mark);
+        cross_seam<Bytes>(parses_[y], graph.in_each[to_end.state], narrow(to_end.length),
                           narrow(layout.prefix_of(now[y])));
       }
       before = after;
       for (std::size_t y = 0; y < group_size; ++y) {
         after[y] = graph.after(before[y], layout.symbol_of(next[y]));
-        __builtin_prefetch(&graph.in_each(after[y].state));
+        __builtin_prefetch(&graph.in_each[after[y].state]);
         __builtin_prefetch(&graph.edge(after[y].state, layout.symbol_of(ahead[y])));
-        take_symbol<Bytes>(parses_[y], graph.in_each(before[y].state), narrow(before[y].length),
+        take_symbol<Bytes>(parses_[y], graph.in_each[before[y].state], narrow(before[y].length),
                            narrow(layout.earlier_of(next[y])));
       }
     }
@@ -89,7 +89,7 @@ class joint_walk {
   static std::int16_t narrow(std::uint32_t length) { return static_cast<std::int16_t>(length); }
 
   [[nodiscard]] std::uint32_t reach_in(std::size_t lane, match found) const {
-    return std::min(found.length, static_cast<std::uint32_t>(graph_->in_each(found.state)[lane]));
+    return std::min(found.length, static_cast<std::uint32_t>(graph_.in_each[found.state][lane]));
   }
 
   /// X's unfinished phrase is not Y's alone, so each that goes on past Y's first symbol is followed by itself.
@@ -98,14 +98,14 @@ class joint_walk {
     std::ranges::replace(each.covered, 0, narrow(layout_.earlier_of(steps[0])));
     for (std::uint32_t left = continued_by_[layout_.symbol_of(steps[0])]; left != 0; left &= left - 1) {
       const auto lane = static_cast<std::size_t>(std::countr_zero(left));
-      match found = graph_->after(open_[lane], layout_.symbol_of(steps[0]));
+      match found = graph_.after(open_[lane], layout_.symbol_of(steps[0]));
       std::uint32_t copied = 1;
       for (std::uint32_t at = 1;; copied = std::max(copied, ++at)) {
         const std::uint32_t step = steps[at * group_size];
         const std::uint32_t length = open_[lane].length + at;
-        if (layout_.prefix_of(step) != 0 && reach_in(lane, graph_->after(found, graph_->end_mark())) > length)
+        if (layout_.prefix_of(step) != 0 && reach_in(lane, graph_.after(found, graph_.end_mark)) > length)
           copied = std::max(copied, at + layout_.prefix_of(step));
-        found = graph_->after(found, layout_.symbol_of(step));
+        found = graph_.after(found, layout_.symbol_of(step));
         if (reach_in(lane, found) <= length) break;
       }
       each.covered[lane] = narrow(1 + copied);
@@ -148,7 +148,7 @@ class joint_walk {
 
   std::array<parse, group_size> parses_{};
   parse fresh_{};
-  const joint_automaton* graph_;
+  joint_automaton::view graph_;
   narrow_layout layout_;
   std::array<match, lanes> open_{};          ///< Each X's unfinished phrase
   std::vector<std::uint32_t> continued_by_;  ///< By symbol, a bit for each X that holds that phrase and the symbol
