@@ -112,7 +112,7 @@ void run_complexity(const settings& options) {
   const sequence_list list =
       items.has_series() ? sequence_list{std::vector<std::u16string_view>{channels.begin(), channels.end()}}
                          : sequence_list{std::vector<std::string_view>{items.sequences.begin(), items.sequences.end()}};
-  engine& worker = run.start(describe(items), indexing_seconds(items));
+  engine& worker = run.start(describe(items), indexing_seconds(items), 30e-9);
   std::optional<progress_bar> bar{options};
   const std::vector<count_t> counts = worker.complexities(list, run.run_options_with(*bar));
   bar.reset();

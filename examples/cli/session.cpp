@@ -81,9 +81,10 @@ std::vector<symbolizer_options> session::views(const std::vector<symbolizer_opti
   return !usual.empty() && !options.names_symbols ? usual : std::vector{options.symbols};
 }
 
-engine& session::start(const std::string& what, double core_seconds) {
+engine& session::start(const std::string& what, double core_seconds, double symbol_seconds) {
   // One core indexes an item, while the others may have to wait.
-  engine_ = choose_engine(options, std::max(core_seconds, 60e-9 * static_cast<double>(longest_ * pool.lanes())));
+  engine_ =
+      choose_engine(options, std::max(core_seconds, symbol_seconds * static_cast<double>(longest_ * pool.lanes())));
   say(options, what + "; on " + engine_->description());
   return *engine_;
 }
@@ -125,7 +126,7 @@ std::string describe(const dataset& items) {
          (classes.has_labels() ? ", " + counted(classes.size(), "class") : "");
 }
 
-double indexing_seconds(const dataset& items) { return 30e-9 * static_cast<double>(total_length(items)); }
+double indexing_seconds(const dataset& items) { return 35e-9 * static_cast<double>(total_length(items)); }
 
 double pair_seconds(const dataset& rows, const dataset& columns) {
   // Nanoseconds a symbol rise with the length, and with the channels, which shorten the phrases.

@@ -35,7 +35,8 @@ class session {
   [[nodiscard]] std::vector<symbolizer_options> views(const std::vector<symbolizer_options>& usual = {}) const;
 
   /// Picks the engine, and says what was read and where it will run.
-  engine& start(const std::string& what, double core_seconds);
+  /// `symbol_seconds` is what indexing takes for each symbol of an item.
+  engine& start(const std::string& what, double core_seconds, double symbol_seconds = 60e-9);
 
   /// The memory limit less what the inputs take, and the progress bar.
   [[nodiscard]] run_options run_options_with(progress_bar& bar, std::size_t held = 0) const;

@@ -203,6 +203,31 @@ TEST_CASE_TEMPLATE("eigenvectors and products match Eigen's", Real, float, doubl
   CHECK(detail::eigensystem<Real>{exec, Eigen::MatrixXd::Zero(5, 5)}.values.isZero());
 }
 
+TEST_CASE("the ridge does not amplify noise in a direction that its kernel hardly has") {
+  // Items 0 to 2 are of one class. The first pattern tells that weakly, and the other two are noise.
+  const std::array<std::array<double, 6>, 3> patterns{
+      {{1, 1, 1, -1, -1, -1}, {1, -1, 0, 1, -1, 0}, {1, 1, -2, 1, 1, -2}}};
+  const std::array<double, 3> sizes{0.002, -0.03, -0.01};
+  matrix<float> distances{6, 6, 0.5F};
+  for (std::size_t row = 0; row < 6; ++row) {
+    for (std::size_t column = 0; column < 6; ++column) {
+      for (std::size_t at = 0; at < 3; ++at)
+        distances(row, column) -= static_cast<float>(sizes[at] * patterns[at][row] * patterns[at][column]);
+    }
+  }
+  CHECK(detail::noise_in(Eigen::Array4d{5, -1, -2, -40}) == 4);
+  CHECK(detail::noise_in(Eigen::Array2d{5, 0}) == 0);
+  const Eigen::MatrixXd kernel = detail::centred_kernel{distances}.values;
+  const detail::eigensystem<double> spectrum{{}, kernel};
+  const Eigen::MatrixXd targets = Eigen::Map<const Eigen::VectorXd>{patterns[0].data(), 6};
+  const auto gain = [&](double least_penalty) {
+    return detail::ridge_coordinates({}, spectrum.vectors, spectrum.values.max(0), targets, least_penalty).norm() /
+           targets.norm();
+  };
+  CHECK(gain(0) > 80);
+  CHECK(gain(detail::noise_in(spectrum.values)) == doctest::Approx(1 / (0.012 + 0.12)).epsilon(1e-3));
+}
+
 TEST_CASE("a model of version 1 opens") {
   const model loaded = load_model(HYPERLZ_TEST_DATA "/version1.model");
   dataset items;

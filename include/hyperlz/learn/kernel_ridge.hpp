@@ -14,6 +14,16 @@
 namespace hyperlz {
 namespace detail {
 
+/// The size of a kernel's noise, going by its negative eigenvalues. The few most negative may be bias instead.
+inline double noise_in(const Eigen::ArrayXd& values) {
+  std::vector<double> sizes;
+  for (const double value : values) {
+    if (value < 0) sizes.push_back(-value);
+  }
+  std::ranges::sort(sizes);
+  return sizes.empty() ? 0 : std::min(sizes.back(), 2 * sizes[sizes.size() / 2]);
+}
+
 /// Ridge regression in the eigenvectors U, with eigenvalues w, of a kernel. Its penalty is the one with the
 /// least leave-one-out error. Returns the shrunken coordinates diag(1 / (w + α)) Uᵀ Y.
 inline Eigen::MatrixXd ridge_coordinates(const executor_ref& exec, const Eigen::MatrixXd& vectors,
@@ -89,7 +99,7 @@ struct kernel_ridge {
     // The distances have single precision, and the least penalty is far above its error.
     const detail::eigensystem<float> spectrum{exec, (kernel + kernel.transpose()) / 2};
     return spectrum.vectors * detail::ridge_coordinates(exec, spectrum.vectors, spectrum.values.max(0), targets,
-                                                        -spectrum.values.minCoeff());
+                                                        detail::noise_in(spectrum.values));
   }
 
   /// With landmarks, an item's row is its features.

@@ -251,7 +251,7 @@ struct symbolizer {
 inline std::vector<symbolizer_options> default_views() {
   std::vector<symbolizer_options> views{{.bins = 10}};
   for (const std::size_t block : {2U, 3U}) {
-    for (const bool differences : {false, true}) {
+    for (const std::uint8_t differences : {std::uint8_t{0}, std::uint8_t{1}}) {
       for (const std::size_t bins : {4U, 10U})
         views.push_back({.bins = bins, .block = block, .differences = differences});
     }

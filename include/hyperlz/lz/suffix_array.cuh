@@ -120,13 +120,14 @@ class local_suffix_index {
     std::vector<suffix_index> indexes;
     for (std::size_t item = 0; item < items.size(); ++item) indexes.emplace_back(corpus_[item]);
     // Batches bound the memory for sorting, which is nearly three times that of the finished index.
-    std::size_t resident = items.words().size_bytes() + table_words(indexes) * sizeof(std::uint32_t);
-    for (const suffix_index& index : indexes) resident += index.text.size() * sizeof(std::uint64_t);
-    const std::size_t batch_symbols = std::min<std::size_t>(1U << 27, left_of(queue.memory_limit, resident) / 64);
+    std::size_t resident = items.words().size_bytes();
     for (std::size_t begin = 0, end = 1; begin < items.size(); begin = end++) {
+      const std::size_t batch_symbols = std::min<std::size_t>(1U << 27, left_of(queue.memory_limit, resident) / 80);
       std::size_t symbols = items[begin].size();
       while (end < items.size() && symbols + items[end].size() <= batch_symbols) symbols += items[end++].size();
-      build(queue, std::span{indexes}.subspan(begin, end - begin));
+      const std::span batch = std::span{indexes}.subspan(begin, end - begin);
+      build(queue, batch);
+      resident += symbols * sizeof(std::uint64_t) + table_words(batch) * sizeof(std::uint32_t);
     }
 
     indexes_ = {queue, indexes};

@@ -101,13 +101,15 @@ class host_automaton_index {
     const std::size_t alphabet_size = items_->alphabet_size();
     const double width = layout_.width;
     const double vector_cost = has_avx512() ? 1 : has_avx2() ? 1.5 : 3;
+    // A lane with only a tile or two also pays for touching a joint automaton's memory.
+    const bool is_reused = items_->size() >= 4 * joint_automaton::lanes * joints_.size();
     const std::array costs{
         cost(true, 20 + width / 10, 0.45 * static_cast<double>(rows)),
         cost(bit_set_walk::suits(longest, alphabet_size), 3 + width / 500,
              vector_cost * (4 + 0.7 * static_cast<double>(bit_set_walk::words_for(longest)))),
         cost(items_->size() >= joint_automaton::least_items && longest < joint_automaton::length_mask &&
                  joint_automaton::bytes_for(rows * longest, alphabet_size) <= joint_automaton::most_bytes,
-             40 + width / 2, 2 + 2 * vector_cost)};
+             (40 + width / 2) * (is_reused ? 1 : 2), 2 + 2 * vector_cost)};
     return static_cast<method>(std::ranges::min_element(costs) - costs.begin());
   }
 

@@ -140,7 +140,7 @@ class joint_walk {
       const part covered = part::load(&each.covered[x]);
       const part finished = part::load(&each.finished[x]);
       const part limit = higher(lower(part::load(&in_each[x]), filled<Bytes>(matched)), covered);
-      if_less(length, limit, length + one, one - one).store(&each.length[x]);
+      if_less(length, limit, length + one, filled<Bytes>(std::int16_t{0})).store(&each.length[x]);
       if_less(length, limit, covered, filled<Bytes>(own_match)).store(&each.covered[x]);
       if_less(length, limit, finished, finished + one).store(&each.finished[x]);
     }

@@ -41,8 +41,8 @@ class tile_market {
 
  private:
   struct job {
-    std::size_t number;
-    bool is_counted;
+    std::size_t number = 0;
+    bool is_counted = false;
     buffer<count_t> counts;
   };
 
