@@ -14,8 +14,9 @@ OURS, PEER = "#1f5fa8", "#b9bec6"
 def table(heading: str, *columns: str) -> tuple[list[str], np.ndarray]:
     """The rows' names, and the first number in each of some columns, of the table whose header starts with `heading`."""
     text = (DOCS / "performance.md").read_text()
-    header, _, *rows = (line.strip("| ").split(" | ") for line in text[text.index(f"| {heading} |") :].split("\n\n")[0].splitlines())
-    cells = {row[0].strip("`*"): [re.match(r"[−\d.,]+", row[header.index(name)]) for name in columns] for row in rows if len(row) == len(header)}
+    lines = text[text.index(f"| {heading} |") :].split("\n\n")[0].splitlines()
+    header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
+    cells = {row[0].strip("`"): [re.match(r"[−\d.,]+", row[header.index(name)]) for name in columns] for row in rows if row[0] != "*Mean*"}
     known = {name: [float(cell[0].replace("−", "-").replace(",", "")) for cell in row] for name, row in cells.items() if all(row)}
     return list(known), np.array(list(known.values())).T
 
@@ -40,6 +41,7 @@ def main() -> None:
     lz.set(xscale="log", xlim=(1, 4000))
     names, (ours, peer) = table("Points, k", "hyperlz", "scikit-learn")
     bars(clustering, "Clustering:\n% above the best known (less is better)", names, {"hyperlz": ours, "scikit-learn": peer})
+    clustering.set_xlim(left=-1)
     names, (ours, peer) = table("Set", "hyperlz", "MiniRocket")
     bars(classifying, "Classifying series:\n% right", names, {"hyperlz": ours, "MiniRocket": peer})
     figure.savefig(DOCS / "performance.svg", metadata={"Date": None})

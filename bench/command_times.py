@@ -114,6 +114,9 @@ COMMANDS = [
 def seconds(command: list[str], folder: Path, limit: float) -> str:
     times: list[float] = []
     while len(times) < 3 and sum(times) < 0.5:
+        # Some file systems flush a file that replaces another, which would count against all runs but the first.
+        if "-o" in command:
+            (folder / command[command.index("-o") + 1]).unlink(missing_ok=True)
         start = time.perf_counter()
         try:
             result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=limit)
@@ -148,7 +151,7 @@ def main() -> None:
                 make, count = INPUTS[name]
                 if not (folder / name).exists():
                     make(folder / name, np.random.default_rng(count), max(1, count * args.scale))
-            cells = (seconds([args.program.resolve(), *command.split(), *column.split()], folder, args.limit) for column in columns)
+            cells = (seconds([str(args.program.resolve()), *command.split(), *column.split()], folder, args.limit) for column in columns)
             print(f"| `{command}` |", " | ".join(cells), "|", flush=True)
 
 
