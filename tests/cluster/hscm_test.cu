@@ -33,6 +33,39 @@ TEST_CASE("a pass on the GPU matches the CPU's") {
   }
 }
 
+TEST_CASE("half precision decides no label that it could get wrong") {
+  gpu::device_set exec{{0, 0}};
+  constexpr std::size_t dimensions = 45;
+  detail::random_stream random{5};
+  for (const double offset : {0.0, 1e9}) {
+    CAPTURE(offset);
+    // Pairs of centres are from equal to well apart. Points lie between two, or up to far outside them all.
+    matrix<double> centres{300, dimensions};
+    for (std::size_t centre = 0; centre < centres.rows(); ++centre) {
+      const double apart = centre % 50 == 1 ? 0 : random.log_uniform(1e-7, 1);
+      for (std::size_t at = 0; at < dimensions; ++at)
+        centres(centre, at) =
+            centre % 2 == 0 ? offset + random.uniform() : centres(centre - 1, at) + apart * random.uniform();
+    }
+    matrix<double> points{80'001, dimensions};
+    for (std::size_t point = 0; point < points.rows(); ++point) {
+      const std::size_t from = random.below(centres.rows());
+      const std::size_t to = random.below(centres.rows());
+      const double share = 0.5 - random.log_uniform(1e-6, 0.5);
+      const double noise = random.log_uniform(1e-6, point % 100 == 0 ? 1e6 : 1);
+      for (std::size_t at = 0; at < dimensions; ++at)
+        points(point, at) = std::lerp(centres(from, at), centres(to, at), share) + noise * (random.uniform() - 0.5);
+    }
+    const hscm method{{}};
+    const std::vector<std::uint32_t> labels = method.predict(exec, centres.view(), points.view());
+    // Too few points for the tensor cores, so these have the same arithmetic without them.
+    for (std::size_t first = 0; first < points.rows(); first += 26'667) {
+      const auto some = method.predict(exec, centres.view(), points.view().block(first, 0, 26'667, dimensions));
+      CHECK(std::ranges::equal(some, std::span{labels}.subspan(first, some.size())));
+    }
+  }
+}
+
 TEST_CASE("a seed repeats on the GPU, wherever the points are and however many devices there are") {
   gpu::device_set one{{0}};
   gpu::device_set three{{0, 0, 0}};
@@ -61,8 +94,10 @@ TEST_CASE("every kernel of the clustering, briefly") {
   for (const std::size_t dimensions : {2U, 17U}) {
     const blobs set{600, dimensions, 3, 1};
     const detail::weighted_points weighted{set.points, std::vector<double>(600, 1)};
+    const detail::layered_set layers{
+        std::make_shared<detail::tiled_set>(detail::kd_sorter{weighted, 4}.sorted({}), true), 1};
     detail::candidate trial{set.centres, {.tau = 8, .rounds = 2, .lloyd_steps = 3}};
-    detail::block_solver<gpu::device_set>{exec, weighted, lbfgs{}}.descend(std::array{&trial});
+    detail::block_solver<gpu::device_set>{exec, layers, lbfgs{}}.descend(std::array{&trial});
     CHECK(trial.objective <= set.planted);
     const clustering fit = hscm{{.clusters = 3, .effort = 0}, bfgs{}}.fit(exec, set.points.view());
     CHECK(fit.objective == doctest::Approx(trial.objective).epsilon(1e-5));

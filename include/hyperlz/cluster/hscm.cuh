@@ -60,7 +60,7 @@ class device_platform final : public platform {
       const executor_ref host{exec_->host()};
       workshop shop = make_host_workshop(host, *all_points(units), sample, clusters, true);
       shop.open_lanes(host);
-      shop.batches = std::make_unique<block_solver<Executor>>(*exec_, shop.searched_tiles().points(), *in_kernel_);
+      shop.batches = std::make_unique<block_solver<Executor>>(*exec_, *shop.layers, *in_kernel_);
       shop.speed = 16;
       return shop;
     }

@@ -40,13 +40,19 @@ inline bool has_avx2() { return instructions_in_use() >= instruction_set::avx2; 
 inline bool has_avx512() { return instructions_in_use() >= instruction_set::avx512; }
 
 template <class Body>
-HYPERLZ_AVX512 __attribute__((flatten)) auto call_with_avx512(const Body& body) {
+HYPERLZ_AVX2 __attribute__((flatten)) auto call_with_avx2(const Body& body) {
   return body();
 }
 
+// A layer of forced inlining is one more copy of the body to compile, so these call it directly.
 template <class Body>
-HYPERLZ_AVX2 __attribute__((flatten)) auto call_with_avx2(const Body& body) {
-  return body();
+HYPERLZ_AVX2 __attribute__((flatten)) auto call_32_bytes_wide(const Body& body) {
+  return body.template operator()<32>();
+}
+
+template <class Body>
+HYPERLZ_AVX512 __attribute__((flatten)) auto call_64_bytes_wide(const Body& body) {
+  return body.template operator()<64>();
 }
 
 /// Calls `body`, compiled with all that it calls for AVX2 if this processor has that.
@@ -60,9 +66,9 @@ template <std::size_t MostBytes = 64, class Body>
 auto call_widest(const Body& body) {
 #ifdef __x86_64__
   if constexpr (MostBytes >= 64) {
-    if (has_avx512()) return call_with_avx512([&]() HYPERLZ_INLINE_LAMBDA { return body.template operator()<64>(); });
+    if (has_avx512()) return call_64_bytes_wide(body);
   }
-  if (has_avx2()) return call_with_avx2([&]() HYPERLZ_INLINE_LAMBDA { return body.template operator()<32>(); });
+  if (has_avx2()) return call_32_bytes_wide(body);
 #endif
   return body.template operator()<16>();
 }

@@ -47,7 +47,9 @@ struct block_task {
 
 struct block_problem {
   const float* tiles;
-  std::uint32_t tile_count;
+  std::uint32_t layers;
+  layer_terms terms[most_layers];              // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
+  std::uint32_t first_tiles[most_layers + 1];  // NOLINT(*-avoid-c-arrays)
   std::uint32_t dimensions;
   double mass;
   double spread;  ///< The objective of one centre, which no descent's comes far above
@@ -95,10 +97,12 @@ __device__ __noinline__ double block_pass(const block_problem& problem, block_ta
   const smoothing<float> single = shape.scaled<float>(1);
   tile_pass<warp_crew<float>, fixed_point_sums, Dimensions> pass{by_dimension, dimensions <= most_boxed_dimensions,
                                                                  totals};
-  double objective = 0;
-  for (std::uint32_t tile = warp; tile < problem.tile_count; tile += solver_warps) {
+  const std::size_t layer = layer_for(problem.terms, problem.layers, shape.tau);
+  double objective = warp == 0 ? problem.terms[layer].hidden : 0;
+  for (std::uint32_t tile = problem.first_tiles[layer] + warp; tile < problem.first_tiles[layer + 1];
+       tile += solver_warps) {
     const float* points = problem.tiles + tile * tile_size(dimensions, gpu::warp_size);
-    objective += single.tau > 0 ? pass.smooth(points, single, scratch) : pass.template assign<false>(points);
+    objective += single.tau > 0 ? pass.smooth(points, single, scratch) : pass.assign(points);
   }
   if (gpu::warp_lane() == 0) {
     objectives[warp] = objective;
@@ -152,23 +156,25 @@ class block_solver final : public batch_solver {
            std::max(bytes(clusters, true), bytes(2 * clusters, false)) + 1024 <= queue.max_shared_bytes;
   }
 
-  block_solver(Executor& exec, const weighted_points& set, const lbfgs& optimizer)
+  block_solver(Executor& exec, const layered_set& layers, const lbfgs& optimizer)
       : exec_{&exec}, tiles_(exec.devices()) {
     optimizer.check();
-    problem_ = {.tiles = nullptr,
-                .tile_count = static_cast<std::uint32_t>(divide_up<std::size_t>(set.size(), gpu::warp_size)),
-                .dimensions = static_cast<std::uint32_t>(set.points.columns()),
-                .mass = 0,
-                .spread = 0,
-                .optimizer = optimizer,
-                .scratch = nullptr,
-                .scratch_per_warp = 0};
+    const weighted_points& set = layers.points(0);
+    problem_.dimensions = static_cast<std::uint32_t>(set.points.columns());
+    problem_.optimizer = optimizer;
     for (std::size_t point = 0; point < set.size(); ++point) {
       problem_.mass += set.weights[point];
       for (const double coordinate : set.points.row(point))
         problem_.spread += set.weights[point] * coordinate * coordinate;
     }
-    const buffer<float> tiles = make_tiles<float>(set, gpu::warp_size);
+    buffer<float> tiles;
+    for (const layer_terms& terms : layers.terms()) {
+      const buffer<float> more = make_tiles<float>(layers.points(problem_.layers), gpu::warp_size);
+      tiles.insert(tiles.end(), more.begin(), more.end());
+      problem_.terms[problem_.layers++] = terms;
+      problem_.first_tiles[problem_.layers] =
+          static_cast<std::uint32_t>(tiles.size() / tile_size(problem_.dimensions, gpu::warp_size));
+    }
     exec.for_each_device([&](std::size_t device, const gpu::stream& queue) { tiles_[device] = {queue, tiles}; });
   }
 

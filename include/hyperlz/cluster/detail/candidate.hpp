@@ -5,6 +5,7 @@
 #include <functional>
 #include <hyperlz/cluster/detail/landscape.hpp>
 #include <hyperlz/cluster/detail/local_solver.hpp>
+#include <hyperlz/cluster/detail/refine.hpp>
 #include <hyperlz/optim/quasi_newton.hpp>
 #include <span>
 #include <utility>
@@ -85,6 +86,10 @@ struct candidate {
     pay_for(land, [&] { objective = solver->descend(plan, optimizer); });
     masses.resize(centres.rows());
     for (std::size_t centre = 0; centre < masses.size(); ++centre) masses[centre] = solver->mass_of(centre);
+  }
+
+  void polish(landscape& land) {
+    pay_for(land, [&] { objective = move_points(land, centres, 10); });
   }
 };
 

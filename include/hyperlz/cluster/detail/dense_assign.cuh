@@ -48,11 +48,25 @@ struct dense_shape {
   static constexpr std::uint32_t threads = side * side;
 };
 
-/// `centres` are by row. All of `out` but `to_all` is written.
+/// Some points of a device's runs, in no order. Without a count it stands for all of them.
+struct point_list {
+  std::size_t* points = nullptr;
+  unsigned long long* count = nullptr;  // NOLINT(*-runtime-int): the type that atomicAdd takes
+
+  __device__ void add(std::size_t point) const { points[atomicAdd(count, 1)] = point; }
+  [[nodiscard]] __device__ std::size_t size(const point_runs& runs) const {
+    return count != nullptr ? *count : runs.end - runs.begin;
+  }
+  [[nodiscard]] __device__ std::size_t at(const point_runs& runs, std::size_t place) const {
+    return count != nullptr ? points[place] : runs.begin + place;
+  }
+};
+
+/// `centres` are by row. It writes `out.nearest`, and the rest of the two nearest if they are wanted.
 template <std::floating_point Real>
 __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 1)
-    assign_densely(device_points source, point_runs runs, const Real* __restrict__ centres, std::uint32_t clusters,
-                   point_outputs out) {
+    assign_densely(device_points source, point_runs runs, point_list list, const Real* __restrict__ centres,
+                   std::uint32_t clusters, point_outputs out) {
   constexpr std::uint32_t side = dense_shape::side;
   constexpr std::uint32_t each = dense_shape::each;
   constexpr std::uint32_t span = dense_shape::span;
@@ -63,12 +77,14 @@ __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 
   const auto dimensions = static_cast<std::uint32_t>(source.points.dimensions);
   const std::uint32_t across = threadIdx.x % side;
   const std::uint32_t down = threadIdx.x / side;
-  const std::size_t first_point = runs.begin + std::size_t{blockIdx.x} * span;
+  const std::size_t first = std::size_t{blockIdx.x} * span;
+  const std::size_t count = list.size(runs);
+  if (first >= count) return;
   // A thread's eight are two groups of four, so that neighbors read neighboring 16 bytes.
   const auto slot = [](std::uint32_t thread, std::uint32_t index) {
     return index / 4 * (span / 2) + 4 * thread + index % 4;
   };
-  if (threadIdx.x < span) rows[threadIdx.x] = source.row_of(lesser(first_point + threadIdx.x, runs.end - 1));
+  if (threadIdx.x < span) rows[threadIdx.x] = source.row_of(list.at(runs, lesser(first + threadIdx.x, count - 1)));
 
   two_nearest<Real> result;
   for (std::uint32_t first_centre = 0; first_centre < clusters; first_centre += span) {
@@ -107,9 +123,10 @@ __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 
       if (across == point) result = found;
     }
   }
-  const std::size_t point = first_point + slot(down, across);
-  if (across >= each || point >= runs.end) return;
+  if (across >= each || first + slot(down, across) >= count) return;
+  const std::size_t point = list.at(runs, first + slot(down, across));
   out.nearest[point] = result.best_centre;
+  if (out.second == nullptr) return;
   out.second[point] = result.next_centre;
   out.to_nearest[point] = result.best;
   out.to_second[point] = result.next;
@@ -118,34 +135,33 @@ __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 
 /// A warp adds up one run, with its threads across the dimensions.
 template <std::floating_point Real>
 __global__ void sum_assignments(device_points source, point_runs runs, const Real* __restrict__ centres,
-                                point_outputs assigned, fixed_point_sums sums) {
+                                const std::uint32_t* __restrict__ nearest, fixed_point_sums sums) {
   const std::size_t run = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) / gpu::warp_size;
   if (run >= runs.count()) return;
   const auto dimensions = static_cast<std::uint32_t>(source.points.dimensions);
-  double objective = 0;
-  for (std::size_t point = runs.begin_of(run) + gpu::warp_lane(); point < runs.end_of(run); point += gpu::warp_size) {
-    objective += source.weight(point) * assigned.to_nearest[point];
-    if (sums.wanted()) sums.add_own_mass(assigned.nearest[point] * (dimensions + 1) + dimensions, source.weight(point));
-  }
-  objective = warp_crew<double>::sum(objective);
-  if (gpu::warp_lane() == 0) runs.objectives[run] = objective;
+  for (std::size_t point = runs.begin_of(run) + gpu::warp_lane(); point < runs.end_of(run) && sums.wanted();
+       point += gpu::warp_size)
+    sums.add_own_mass(nearest[point] * (dimensions + 1) + dimensions, source.weight(point));
 
-  for (std::uint32_t dimension = gpu::warp_lane(); dimension < dimensions && sums.wanted();
-       dimension += gpu::warp_size) {
+  double objective = 0;
+  for (std::uint32_t dimension = gpu::warp_lane(); dimension < dimensions; dimension += gpu::warp_size) {
     // Points in a row with one centre add up first, or a single centre would have all threads wait for it.
-    std::uint32_t owner = assigned.nearest[runs.begin_of(run)];
+    std::uint32_t owner = nearest[runs.begin_of(run)];
     double pull = 0;
 #pragma unroll 4
     for (std::size_t point = runs.begin_of(run); point < runs.end_of(run); ++point) {
-      const std::uint32_t centre = assigned.nearest[point];
-      const double more = source.weight(point) * (centres[centre * dimensions + dimension] -
-                                                  source.coordinate(source.row_of(point), dimension));
-      if (centre != owner) sums.add_own(owner * (dimensions + 1) + dimension, pull);
+      const std::uint32_t centre = nearest[point];
+      const double gap = centres[centre * dimensions + dimension] - source.coordinate(source.row_of(point), dimension);
+      const double more = source.weight(point) * gap;
+      objective += more * gap;
+      if (centre != owner && sums.wanted()) sums.add_own(owner * (dimensions + 1) + dimension, pull);
       pull = centre != owner ? more : pull + more;
       owner = centre;
     }
-    sums.add_own(owner * (dimensions + 1) + dimension, pull);
+    if (sums.wanted()) sums.add_own(owner * (dimensions + 1) + dimension, pull);
   }
+  objective = warp_crew<double>::sum(objective);
+  if (gpu::warp_lane() == 0) runs.objectives[run] = objective;
 }
 
 }  // namespace hyperlz::detail

@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <hyperlz/cluster/detail/dense_assign.cuh>
 #include <hyperlz/cluster/detail/device_points.cuh>
+#include <hyperlz/cluster/detail/rough_assign.cuh>
 #include <hyperlz/cluster/detail/warp_crew.cuh>
 #include <hyperlz/exec/detail/staged_copy.cuh>
 #include <hyperlz/exec/device_buffer.cuh>
 #include <hyperlz/exec/device_set.cuh>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -119,6 +121,7 @@ class device_landscape final : public landscape {
 
  private:
   static constexpr std::size_t most_runs = 8192;
+  static constexpr std::size_t least_rough_work = std::size_t{1} << 30;
 
   struct share {
     gpu::device_buffer<std::size_t> chosen;
@@ -132,6 +135,9 @@ class device_landscape final : public landscape {
     if (is_dense(request)) {
       table_.resize(request.clusters * dimensions());
       std::copy_n(request.centres, table_.size(), table_.begin());
+      rough_.reset();
+      if (request.outputs.second == nullptr && size() * request.clusters * dimensions() >= least_rough_work)
+        rough_.emplace(matrix_view<const Real>{table_.data(), request.clusters, dimensions()});
     } else {
       tabulate_centres(request.centres, request.clusters, dimensions(), table_);
     }
@@ -197,10 +203,8 @@ class device_landscape final : public landscape {
 
     // Outputs are indexed by point, so each has room for all that come before this share.
     const point_outputs& wanted = request.outputs;
-    const auto room = [&]<class T>(T* host) {
-      return gpu::device_buffer<T>{queue, dense || host != nullptr ? runs.end : 0};
-    };
-    const auto nearest = room(wanted.nearest);
+    const auto room = [&]<class T>(T* host) { return gpu::device_buffer<T>{queue, host != nullptr ? runs.end : 0}; };
+    const gpu::device_buffer<std::uint32_t> nearest{queue, dense || wanted.nearest != nullptr ? runs.end : 0};
     const auto second = room(wanted.second);
     const auto to_nearest = room(wanted.to_nearest);
     const auto to_second = room(wanted.to_second);
@@ -208,12 +212,13 @@ class device_landscape final : public landscape {
     const point_outputs outputs{nearest.data(), second.data(), to_nearest.data(), to_second.data(), to_all.data()};
 
     if (dense) {
-      gpu::launch(queue, assign_densely<Real>,
-                  {static_cast<unsigned>(divide_up<std::size_t>(runs.end - runs.begin, dense_shape::span)),
-                   dense_shape::threads},
-                  mine.source, runs, table.data(), request.clusters, outputs);
-      gpu::launch(queue, sum_assignments<Real>, shape_for(runs.count()), mine.source, runs, table.data(), outputs,
-                  sums);
+      if (request.clusters == 1 && wanted.second == nullptr) {
+        nearest.fill_bytes(0);
+      } else {
+        assign(queue, mine.source, runs, table.data(), request.clusters, outputs);
+      }
+      gpu::launch(queue, sum_assignments<Real>, shape_for(runs.count()), mine.source, runs, table.data(),
+                  nearest.data(), sums);
     } else {
       constexpr std::size_t most_scratch = std::size_t{1} << 27;
       const std::size_t per_warp = (dimensions() + 1) * gpu::warp_size +
@@ -241,6 +246,19 @@ class device_landscape final : public landscape {
     objectives.copy_to(std::span{objectives_}.subspan(first_run(device), objectives.size()));
   }
 
+  void assign(const gpu::stream& queue, const device_points& source, const point_runs& runs, const Real* centres,
+              std::uint32_t clusters, const point_outputs& outputs) const {
+    const gpu::device_buffer<std::size_t> unsure{queue, rough_ ? runs.end - runs.begin : 0};
+    const gpu::device_buffer<unsigned long long> unsure_count{queue, rough_ ? 1U : 0U};
+    unsure_count.fill_bytes(0);
+    const point_list left{unsure.data(), unsure_count.data()};
+    if (rough_) rough_->assign(queue, source, runs, outputs.nearest, left);
+    gpu::launch(
+        queue, assign_densely<Real>,
+        {static_cast<unsigned>(divide_up<std::size_t>(runs.end - runs.begin, dense_shape::span)), dense_shape::threads},
+        source, runs, left, centres, clusters, outputs);
+  }
+
   static gpu::launch_shape shape_for(std::size_t warps) {
     return {static_cast<unsigned>(divide_up<std::size_t>(warps, pass_warps)), pass_warps * gpu::warp_size};
   }
@@ -252,6 +270,7 @@ class device_landscape final : public landscape {
   std::vector<double> objectives_;
   std::vector<share> shares_;
   buffer<Real> table_;
+  std::optional<rough_centres> rough_;
   double expected_ = mass();
 };
 

@@ -13,11 +13,6 @@
 
 namespace hyperlz::detail {
 
-/// Scaling by this rounds nothing.
-inline double power_of_two_near(double value) {
-  return value > 0 ? std::ldexp(1, std::clamp(std::ilogb(value), -1000, 1000)) : 1;
-}
-
 /// Weights of at most 2, which single precision can hold.
 struct scaled_weights {
   double unit;
@@ -129,8 +124,9 @@ class fit_run {
       const std::vector<solution> pool = search{shop, *optimizer_, setup, monitor_}.run(starting_centres(*shop.land));
       if (units_.is_single && (pool.front().objective() <= setup.floor || !std::isfinite(pool.front().objective())))
         continue;
-      matrix<double> centres =
-          shop.sample && !monitor_.interrupted() ? best_on_sample(*shop.sample, pool) : pool.front().centres();
+      matrix<double> centres = shop.sample && !monitor_.interrupted()
+                                   ? best_on_sample(*shop.sample, pool, setup.is_whole)
+                                   : pool.front().centres();
       if (sample.size() < exact_->size()) polish_on_all(centres);
       return centres;
     }
@@ -150,11 +146,12 @@ class fit_run {
   }
 
   /// The means of leaves blur the differences between the best few solutions, so the points decide.
-  matrix<double> best_on_sample(landscape& sample, std::span<const solution> pool) {
+  matrix<double> best_on_sample(landscape& sample, std::span<const solution> pool, bool is_whole) {
     candidate best{.centres = pool.front().centres(), .objective = HUGE_VAL};
     for (const solution& each : pool.first(std::min<std::size_t>(pool.size(), 3))) {
       candidate trial{each.centres(), {0.1 * each.length(), options_->smooth && each.length() > 0 ? 1U : 0U, 30, 1e-6}};
       trial.descend(sample, *optimizer_);
+      if (is_whole) trial.polish(sample);
       monitor_.work.passes += trial.passes;
       if (trial.objective < best.objective) best = std::move(trial);
     }

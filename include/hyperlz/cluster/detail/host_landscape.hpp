@@ -118,8 +118,9 @@ class host_landscape final : public landscape {
     scratch.resize(std::max(scratch.size(), numbers + smoothing_size + apart * width));
     Real* by_lane = apart != 0 ? &scratch[numbers + smoothing_size] : nullptr;
     std::fill_n(by_lane, apart * width, 0);
-    with_best_crew<Real>([&]<class Crew>(Crew /*crew*/) HYPERLZ_INLINE_LAMBDA {
-      tile_pass<Crew, host_sums<Crew>, Dimensions> pass{centres, boxed, {sums != 0 ? part + 2 : nullptr, by_lane}};
+    call_widest<widest_crew<Real>>([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+      using crew = simd_crew<Real, Bytes>;
+      tile_pass<crew, host_sums<crew>, Dimensions> pass{centres, boxed, {sums != 0 ? part + 2 : nullptr, by_lane}};
       double objective = 0;
       for (std::size_t tile = begin; tile < end; ++tile) {
         if (run != 0 && (tile == begin || (tile & (run - 1)) == 0)) {
@@ -132,7 +133,7 @@ class host_landscape final : public landscape {
                               tile * width, static_cast<std::uint32_t>(std::min(width, size() - tile * width)),
                               centres.count, scratch.data() + numbers);
       }
-      for (std::size_t sum = 0; sum < apart; ++sum) part[2 + sum] = Crew::sum(Crew::load(by_lane + sum * width));
+      for (std::size_t sum = 0; sum < apart; ++sum) part[2 + sum] = crew::sum(crew::load(by_lane + sum * width));
       part[0] = objective;
       part[1] = static_cast<double>(pass.work());
     });

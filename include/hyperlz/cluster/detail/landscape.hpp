@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/cluster/detail/smoothing.hpp>
@@ -34,6 +36,11 @@ struct point_source {
     return is_double ? static_cast<const double*>(data)[at] : static_cast<const float*>(data)[at];
   }
 };
+
+/// Scaling by this rounds nothing.
+inline double power_of_two_near(double value) {
+  return value > 0 ? std::ldexp(1, std::clamp(std::ilogb(value), -1000, 1000)) : 1;
+}
 
 /// The units of a computation: a coordinate is (x − origin) × scale. Single precision needs points near 0.
 struct frame {

@@ -42,9 +42,14 @@ struct point_group {
   [[nodiscard]] double error() const { return squares[0] + squares[1] + squares[2]; }
 };
 
+struct merged_leaves {
+  weighted_points means;
+  double error;  ///< The weighted squares of the distances from points to their means
+};
+
 /// Replaces each run of `leaf` points by their mean, with their weight. A run that is far wider than most is split
 /// first: it may span a gap, and a centre on its mean would have no points.
-inline weighted_points merge_leaves(const weighted_points& set, std::size_t leaf) {
+inline merged_leaves merge_leaves(const weighted_points& set, std::size_t leaf) {
   std::vector<std::uint32_t> order(set.size());
   std::iota(order.begin(), order.end(), 0);
   std::vector<std::pair<std::span<std::uint32_t>, point_group>> parts;
@@ -57,7 +62,7 @@ inline weighted_points merge_leaves(const weighted_points& set, std::size_t leaf
 
   std::vector<double> means;
   std::vector<double> masses;
-  while (!parts.empty()) {
+  for (error = 0; !parts.empty();) {
     const auto [members, group] = parts.back();
     parts.pop_back();
     const auto widest = static_cast<std::size_t>(std::ranges::max_element(group.squares) - group.squares.begin());
@@ -74,9 +79,11 @@ inline weighted_points merge_leaves(const weighted_points& set, std::size_t leaf
     } else {
       means.insert(means.end(), group.mean.data(), group.mean.data() + set.points.columns());
       masses.push_back(group.mass);
+      error += std::max(group.error(), 0.0);
     }
   }
-  return {matrix<double>{matrix_view<const double>{means.data(), masses.size(), set.points.columns()}}, masses};
+  return {{matrix<double>{matrix_view<const double>{means.data(), masses.size(), set.points.columns()}}, masses},
+          error};
 }
 
 }  // namespace hyperlz::detail

@@ -37,7 +37,13 @@ class search {
   /// Returns the pool, best first.
   std::vector<solution> run(matrix<double> start) && {
     begin_from(std::move(start));
-    while (goes_on()) shop_->batches&& moves_ >= tuning::opening_moves ? run_generation() : run_in_order();
+    while (goes_on()) {
+      if (shop_->batches && (moves_ >= tuning::opening_moves || moves_ > records_)) {
+        run_generation();
+      } else {
+        run_in_order();
+      }
+    }
     monitor_->work.moves += moves_;
     return std::move(pool_);
   }
@@ -209,8 +215,7 @@ class search {
   }
 
   void polish(candidate& trial, landscape& land) const {
-    if (!setup_.is_whole) return;
-    trial.pay_for(land, [&] { trial.objective = move_points(land, trial.centres, 10); });
+    if (setup_.is_whole) trial.polish(land);
   }
 
   void charge(const candidate& trial) {

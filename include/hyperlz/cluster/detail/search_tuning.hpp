@@ -22,7 +22,7 @@ struct search_tuning {
 
   static constexpr std::size_t generation = 128;  ///< Moves at once on a GPU: about one a multiprocessor
   static constexpr std::size_t finalists = 16;
-  static constexpr std::size_t opening_moves = 3;  ///< Before the first generation: nearly any early move gains
+  static constexpr std::size_t opening_moves = 3;  ///< At most, before the first generation, while each one gains
 
   /// Moves without a record that end the search, at an effort of 1.
   static constexpr double patience(double clusters) { return 32 + 0.1 * clusters * clusters; }

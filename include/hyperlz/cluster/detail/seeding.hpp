@@ -67,18 +67,19 @@ class seeder {
   void cover(std::size_t point, const coverage& before, coverage& after) const {
     const std::size_t size = tile_size(dimensions_, width);
     const Real* centre = &tiles_[point / width * size + point % width];
-    with_best_crew<Real>([&]<class Crew>(Crew /*crew*/) HYPERLZ_INLINE_LAMBDA {
+    call_widest<widest_crew<Real>>([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+      using crew = simd_crew<Real, Bytes>;
       double total = 0;
       for (std::size_t tile = 0; tile < tile_count_; ++tile) {
         const Real* rows = &tiles_[tile * size];
-        typename Crew::lanes distance = Real{0};
+        typename crew::lanes distance = Real{0};
         for (std::size_t dimension = 0; dimension < dimensions_; ++dimension) {
-          const auto gap = Crew::load(rows + dimension * width) - centre[dimension * width];
+          const auto gap = crew::load(rows + dimension * width) - centre[dimension * width];
           distance = distance + gap * gap;
         }
-        distance = lesser(distance, Crew::load(&before.distances[tile * width]));
-        Crew::store(distance, &after.distances[tile * width]);
-        after.running_totals[tile] = total += Crew::sum(distance * Crew::load(rows + dimensions_ * width));
+        distance = lesser(distance, crew::load(&before.distances[tile * width]));
+        crew::store(distance, &after.distances[tile * width]);
+        after.running_totals[tile] = total += crew::sum(distance * crew::load(rows + dimensions_ * width));
       }
     });
   }

@@ -85,12 +85,6 @@ struct tile_lanes {  // NOLINT(*-special-member-functions): a move is a copy
     for (std::size_t i = 0; i < parts; ++i) result.part_at[i].raw() = a.part_at[i].raw() * b.part_at[i].raw();
     return result;
   }
-  HYPERLZ_INLINE friend tile_lanes operator/(const tile_lanes& a, const tile_lanes& b) {
-    tile_lanes result;
-    HYPERLZ_UNROLL
-    for (std::size_t i = 0; i < parts; ++i) result.part_at[i].raw() = a.part_at[i].raw() / b.part_at[i].raw();
-    return result;
-  }
   HYPERLZ_INLINE friend tile_lanes if_less(const tile_lanes& a, const tile_lanes& b, const tile_lanes& yes,
                                            const tile_lanes& no) {
     tile_lanes result;
@@ -149,6 +143,13 @@ struct simd_crew {
     return result;
   }
 
+  HYPERLZ_INLINE static lanes ratio(const lanes& above, const lanes& below) {
+    lanes result = above;
+    HYPERLZ_UNROLL
+    for (std::size_t i = 0; i < lanes::parts; ++i) result.part_at[i].raw() /= below.part_at[i].raw();
+    return result;
+  }
+
   /// One bit a lane.
   HYPERLZ_INLINE static std::uint32_t where_less(const lanes& a, const lanes& b) {
     std::uint32_t bits = 0;
@@ -191,12 +192,8 @@ struct simd_crew {
   }
 };
 
-/// Calls `body(crew)` with the best crew for this processor, and compiled for it.
-template <std::floating_point Real, class Body>
-auto with_best_crew(const Body& body) {
-  // Passes in double precision are few, and not worth compiling once more.
-  return call_widest<std::same_as<Real, float> ? 64 : 32>(
-      [&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA { return body(simd_crew<Real, Bytes>{}); });
-}
+/// For `call_widest`. Passes in double precision are few, and not worth compiling once more.
+template <std::floating_point Real>
+inline constexpr std::size_t widest_crew = std::same_as<Real, float> ? 64 : 32;
 
 }  // namespace hyperlz::detail

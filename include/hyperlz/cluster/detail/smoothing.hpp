@@ -77,12 +77,12 @@ HYPERLZ_HOST_DEVICE HYPERLZ_INLINE smooth_root<Lanes> solve_root(const smoothing
           greater(root.above_nearest - (Crew::load(thetas + centre * Crew::width) - nearest), Lanes{shape.floor});
       const Lanes radius = Crew::root(y * y + shape.tau * shape.tau);
       const Lanes phi = (y + radius) * Real{0.5};
-      const Lanes slope = phi / radius - shape.tangent_slope;
+      const Lanes slope = Crew::ratio(phi, radius) - shape.tangent_slope;
       excess = excess + (phi - (y * shape.tangent_slope + shape.tangent_at_0));
       root.total_slope = root.total_slope + slope;
       Crew::store(slope, slopes + centre * Crew::width);
     }
-    const Lanes step = excess / root.total_slope;
+    const Lanes step = Crew::ratio(excess, root.total_slope);
     root.above_nearest = root.above_nearest - step;
     if (Crew::where_less(Lanes{shape.tolerance}, step) == 0) break;
   }

@@ -98,16 +98,16 @@ class tile_pass {
   /// Gives each point to its nearest centre, the first of equals. Returns the tile's part of the objective.
   /// Points from `first` on, `count` of them, get their outputs.
   HYPERLZ_CONVERTS_LANES
-  template <bool WithSecond>
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE real assign(const real* tile, const point_outputs& out = {}, std::size_t first = 0,
                                                  std::uint32_t count = 0) {
+    const bool with_second = out.second != nullptr;
     lanes best = infinity;
     lanes next_best = infinity;
     lanes label = real{0};
     lanes next_label = real{0};
-    visit_centres(tile, {0, WithSecond}, [&](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
+    visit_centres(tile, {0, with_second}, [&](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
       const lanes number = Crew::fill(static_cast<real>(centre));
-      if (WithSecond) {
+      if (with_second) {
         next_label = if_less(distance, best, label, if_less(distance, next_best, number, next_label));
         next_best = lesser(next_best, greater(distance, best));
       }
@@ -119,11 +119,11 @@ class tile_pass {
       Crew::each_lane(count, labels, distances,
                       [&](std::uint32_t lane, real number, real distance) HYPERLZ_INLINE_LAMBDA {
                         labels_out[first + lane] = static_cast<std::uint32_t>(number);
-                        if (WithSecond) distances_out[first + lane] = distance;
+                        if (with_second) distances_out[first + lane] = distance;
                       });
     };
     if (out.nearest != nullptr) write(label, best, out.nearest, out.to_nearest);
-    if (WithSecond) write(next_label, next_best, out.second, out.to_second);
+    if (with_second) write(next_label, next_best, out.second, out.to_second);
 
     const lanes weight = weights(tile);
     for (std::uint32_t left = sums_.wanted() ? Crew::where_less(real{0}, weight) : 0; left != 0;) {
@@ -183,9 +183,9 @@ class tile_pass {
 
     const smooth_root<lanes> root = solve_root<Crew>(shape, nearest, thetas, live, slopes);
     const lanes z = nearest + (root.above_nearest - shape.offset);
-    const lanes force = weight * z / root.total_slope;
+    const lanes force = Crew::ratio(weight * z, root.total_slope);
     for (std::uint32_t at = 0; at < live; ++at) {
-      pull(tile, number_at(at), force * Crew::load(slopes + at * width) / Crew::load(thetas + at * width));
+      pull(tile, number_at(at), Crew::ratio(force * Crew::load(slopes + at * width), Crew::load(thetas + at * width)));
     }
     return Crew::sum(weight * z * z);
   }
@@ -284,19 +284,22 @@ class tile_pass {
       real at[Count];  // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
     };
     lanes totals[Count];  // NOLINT(*-avoid-c-arrays)
-    unrolled<Count>([&](std::size_t i) HYPERLZ_INLINE_LAMBDA { totals[i] = Crew::fill(0); });
+    HYPERLZ_UNROLL
+    for (std::uint32_t i = 0; i < Count; ++i) totals[i] = Crew::fill(0);
     for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
       const lanes points = Crew::load(tile + dimension * width);
       const run& coordinates = *reinterpret_cast<const run*>(shortlist_.coordinates + dimension * stride_ + first);
-      unrolled<Count>([&](std::size_t i) HYPERLZ_INLINE_LAMBDA {
+      HYPERLZ_UNROLL
+      for (std::uint32_t i = 0; i < Count; ++i) {
         const lanes gap = points - Crew::fill(coordinates.at[i]);
         totals[i] = totals[i] + gap * gap;
-      });
+      }
     }
-    unrolled<Count>([&](std::size_t i) HYPERLZ_INLINE_LAMBDA {
-      const auto at = first + static_cast<std::uint32_t>(i);
+    HYPERLZ_UNROLL
+    for (std::uint32_t i = 0; i < Count; ++i) {
+      const std::uint32_t at = first + i;
       if (at < shortlist_.count) visit(numbers_ != nullptr ? numbers_[at] : at, totals[i]);
-    });
+    }
     work_ += Count * (dimensions() + 3);
   }
 
@@ -315,11 +318,10 @@ HYPERLZ_HOST_DEVICE HYPERLZ_INLINE Real run_tile(Pass& pass, const Real* tile, c
                                                  const point_outputs& out, std::size_t first, std::uint32_t count,
                                                  std::uint32_t centres, Real* scratch) {
   if (shape.tau > 0) return pass.smooth(tile, shape, scratch);
-  if (out.second != nullptr) return pass.template assign<true>(tile, out, first, count);
   if constexpr (std::same_as<Real, double>) {
     if (out.to_all != nullptr) pass.write_distances(tile, out.to_all + first * centres, count);
   }
-  return pass.template assign<false>(tile, out, first, count);
+  return pass.assign(tile, out, first, count);
 }
 
 HYPERLZ_END_EITHER_SIDE

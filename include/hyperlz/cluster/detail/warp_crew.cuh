@@ -23,7 +23,22 @@ struct warp_crew {
   __device__ static Real lane(Real value, std::uint32_t index) {
     return __shfl_sync(gpu::whole_warp, value, static_cast<int>(index));
   }
-  __device__ static Real root(Real value) { return sqrt(value); }
+  /// A search needs no last bit, and to round that takes ten times the instructions.
+  __device__ static Real root(Real value) {
+    if constexpr (std::same_as<Real, double>) {
+      return sqrt(value);
+    } else {
+      asm("sqrt.approx.f32 %0, %0;" : "+f"(value));
+      return value;
+    }
+  }
+  __device__ static Real ratio(Real above, Real below) {
+    if constexpr (std::same_as<Real, double>) {
+      return above / below;
+    } else {
+      return __fdividef(above, below);
+    }
+  }
   __device__ static std::uint32_t where_less(Real a, Real b) { return __ballot_sync(gpu::whole_warp, a < b); }
   __device__ static Real sum(Real value) {
     return gpu::fold_warp(value, [](Real a, Real b) { return a + b; });

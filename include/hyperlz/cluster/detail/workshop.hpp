@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <hyperlz/cluster/detail/candidate.hpp>
 #include <hyperlz/cluster/detail/host_landscape.hpp>
-#include <hyperlz/cluster/detail/leaves.hpp>
+#include <hyperlz/cluster/detail/layered_set.hpp>
 #include <hyperlz/cluster/detail/seeding.hpp>
 #include <memory>
 #include <span>
@@ -28,10 +28,10 @@ class batch_solver {
 
 /// The points that a search runs on, and the means to evaluate them.
 struct workshop {
-  std::unique_ptr<tiled_set> sample_tiles;
-  std::unique_ptr<tiled_set> leaf_tiles;  ///< The means of the sample's kd-leaves, where those stand in for it
+  std::shared_ptr<const tiled_set> sample_tiles;
+  std::unique_ptr<layered_set> layers;
 
-  std::unique_ptr<landscape> sample;  ///< Only beside `leaf_tiles`
+  std::unique_ptr<landscape> sample;  ///< Only where the means of its kd-leaves stand in for it
   std::unique_ptr<landscape> land;    ///< Each pass uses all lanes
 
   executor_ref lanes;                               ///< For trying several moves at once
@@ -40,12 +40,10 @@ struct workshop {
   std::unique_ptr<batch_solver> batches;
   double speed = 1;  ///< How many times one core's work the search may do
 
-  [[nodiscard]] const tiled_set& searched_tiles() const { return leaf_tiles ? *leaf_tiles : *sample_tiles; }
-
   void open_lanes(const executor_ref& exec) {
     lanes = exec;
     moves_at_once = exec.peers().least(exec.lanes()) * exec.peers().size();
-    for (std::size_t lane = 0; lane < exec.lanes(); ++lane) by_lane.push_back(searched_tiles().landscape_on({}));
+    for (std::size_t lane = 0; lane < exec.lanes(); ++lane) by_lane.push_back(layers->landscape_on({}));
   }
 };
 
@@ -63,14 +61,14 @@ inline workshop make_host_workshop(const executor_ref& exec, const landscape& al
                                    std::size_t clusters, bool is_single) {
   const std::size_t leaf = leaf_size(sample.size(), clusters, all.dimensions());
   const weighted_points unsorted = take_points(all, sample);
+  const std::size_t sorted_run = all.dimensions() > most_merged_dimensions ? host_tile_width
+                                 : leaf > 1                                ? leaf
+                                                                           : layer_ratio;
   workshop shop;
-  shop.sample_tiles =
-      std::make_unique<tiled_set>(kd_sorter{unsorted, leaf > 1 ? leaf : host_tile_width}.sorted(exec), is_single, exec);
-  if (leaf > 1) {
-    shop.leaf_tiles = std::make_unique<tiled_set>(merge_leaves(shop.sample_tiles->points(), leaf), is_single);
-    shop.sample = shop.sample_tiles->landscape_on(exec);
-  }
-  shop.land = shop.searched_tiles().landscape_on(exec);
+  shop.sample_tiles = std::make_shared<tiled_set>(kd_sorter{unsorted, sorted_run}.sorted(exec), is_single, exec);
+  shop.layers = std::make_unique<layered_set>(shop.sample_tiles, leaf);
+  if (leaf > 1) shop.sample = shop.sample_tiles->landscape_on(exec);
+  shop.land = shop.layers->landscape_on(exec);
   return shop;
 }
 
