@@ -3,6 +3,7 @@
 
 #include "gpu_benchmarks.hpp"
 #include "hscm_benchmarks.hpp"
+#include "library_calls.hpp"
 #include "lzd_table1.hpp"
 
 namespace hyperlz::bench {
@@ -65,6 +66,12 @@ void add_hscm_gpu_benchmarks(const arguments& given) {
       return resident->data();
     });
   }
+}
+
+std::optional<measurer> add_gpu_calls() {
+  if (gpu::device_count() == 0) return std::nullopt;
+  add_executor_calls("gpu", first_gpu());
+  return measurer_on(first_gpu());
 }
 
 }  // namespace hyperlz::bench

@@ -66,7 +66,8 @@ foreach(concept IN ITEMS executor distance searcher quasi_newton)
            COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -DPOLICY=${number} "-I${PROJECT_SOURCE_DIR}/include"
                    "${CMAKE_CURRENT_SOURCE_DIR}/wrong_policy.cpp")
   set_tests_properties(wrong_policy.${concept} PROPERTIES
-                       PASS_REGULAR_EXPRESSION "(satisfaction of|does not satisfy|because) [^ a-z]*${concept}")
+                       PASS_REGULAR_EXPRESSION "(satisfaction of |does not satisfy |because |concept hyperlz::)[^ a-z]*${concept}"
+                       FAIL_REGULAR_EXPRESSION " error: .* error: ")
 endforeach()
 
 # nvcc is slow, so only the first of these uses it.

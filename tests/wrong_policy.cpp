@@ -1,4 +1,4 @@
-// With POLICY from 1 to 4 this must not compile, and the error must name the concept that is not met.
+// With POLICY from 1 to 4 this must not compile, and its one error must name the concept that is not met.
 
 #include <hyperlz/hyperlz.hpp>
 

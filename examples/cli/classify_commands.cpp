@@ -17,12 +17,6 @@
 namespace hyperlz::cli {
 namespace {
 
-std::string line_of(const std::string& name, double value) {
-  std::string line = name + ": ";
-  io::append_number(line, value);
-  return line + "\n";
-}
-
 /// Nothing can be learned from one item, so a lone file of no known format holds labelled lines.
 io::read_options reading_for_training(const settings& options) {
   io::read_options reading = options.reading;

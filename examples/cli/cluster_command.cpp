@@ -113,7 +113,12 @@ class cluster_command {
     if (options_->time_limit) wanted.time_limit = std::chrono::duration<double>{*options_->time_limit};
     progress_bar bar{*options_};
     fit_inputs inputs;
-    if (bar.callback()) inputs.on_progress = [&](const hscm_progress& state) { return bar.draw(state.fraction), true; };
+    if (bar.callback()) {
+      inputs.on_progress = [&](const hscm_progress& state) {
+        bar.draw(state.fraction);
+        return true;
+      };
+    }
     result_ = worker.cluster(points, wanted, options_->optimizer, inputs);
   }
 
@@ -147,14 +152,11 @@ class cluster_command {
 
     constexpr std::array<std::string_view, 5> reasons{"finished", "work limit", "time limit", "cancelled",
                                                       "too few distinct points"};
-    std::string summary = "objective: ";
-    io::append_number(summary, result_.objective);
-    summary += "\nclusters: " + std::to_string(result_.occupied) +
-               "\nstop: " + std::string{reasons[static_cast<std::size_t>(result_.stop)]} + ", after " +
-               counted(result_.work.moves, "move") + "\n";
+    std::string summary = line_of("objective", result_.objective) + "clusters: " + std::to_string(result_.occupied) +
+                          "\nstop: " + std::string{reasons[static_cast<std::size_t>(result_.stop)]} + ", after " +
+                          counted(result_.work.moves, "move") + "\n";
     if (const class_index classes{labels}; classes.has_labels())
-      io::append_number(summary += "adjusted Rand index: ", adjusted_rand_index(classes.of_item, result_.labels)),
-          summary += '\n';
+      summary += line_of("adjusted Rand index", adjusted_rand_index(classes.of_item, result_.labels));
     run_.print(summary + more);
   }
 

@@ -189,7 +189,7 @@ void run_tree(const settings& options) {
   pair_job job{run, options.distance.value_or(distance_name::lzd_symmetric)};
   job.require_memory(sizeof(double));
   if (!options.is_root()) return job.measure(block_sink<double>{}, 0);
-  const tree branches = neighbor_joining(job.whole_matrix<double>());
+  const tree branches = neighbor_joining(run.pool, job.whole_matrix<double>());
   run.save(options.output, io::to_newick(branches, job.rows().names));
   if (!options.plot.empty())
     run.save(options.plot, io::tree_svg("Neighbor-joining tree", branches, job.rows().names, job.rows().labels));

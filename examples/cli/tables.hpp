@@ -33,6 +33,13 @@ struct table_file {
   [[nodiscard]] char separator() const { return extension == ".tsv" ? '\t' : ','; }
 };
 
+/// A line of a summary, such as `accuracy: 0.95`.
+inline std::string line_of(const std::string& name, double value) {
+  std::string line = name + ": ";
+  io::append_number(line, value);
+  return line + "\n";
+}
+
 struct table_names {
   std::span<const std::string> rows;
   std::span<const std::string> columns;

@@ -68,10 +68,27 @@ TEST_CASE("no leaf's mean lies in the gap between groups") {
   matrix<double> points{1000, 1};
   for (std::size_t row = 0; row < points.rows(); ++row)
     points(row, 0) = static_cast<double>(row < 501 ? row : row + 9000);
-  const detail::weighted_points means = detail::merge_leaves({points, std::vector<double>(1000, 1)}, 16);
+  const detail::weighted_points means = detail::merge_leaves({points, std::vector<double>(1000, 1)}, 16).means;
   CHECK(means.size() == 64);
   CHECK(std::accumulate(means.weights.begin(), means.weights.end(), 0.0) == 1000);
   for (const double mean : means.points.values()) CHECK((mean <= 500 || mean >= 9501));
+}
+
+TEST_CASE("only a smoothed pass takes a coarser layer, and gives nearly the same objective for less work") {
+  const blobs set{4000, 2, 6, 3, 2};
+  const auto sorted = std::make_shared<detail::tiled_set>(
+      detail::kd_sorter{{set.points, std::vector<double>(4000, 1)}, detail::layer_ratio}.sorted({}), true);
+  const detail::layered_set layers{sorted, 1};
+  REQUIRE(layers.terms().size() == detail::most_layers);
+  CHECK(evaluate(*layers.landscape_on({}), set.centres, {}) == evaluate(*sorted->landscape_on({}), set.centres, {}));
+  for (const detail::layer_terms& terms : layers.terms().subspan(1)) {
+    const auto shape = detail::truncated_smoothing(1.01 * terms.least_tau);
+    const auto coarse = layers.landscape_on({});
+    const auto fine = sorted->landscape_on({});
+    CHECK(evaluate(*coarse, set.centres, shape).back() / evaluate(*fine, set.centres, shape).back() ==
+          doctest::Approx(1).epsilon(0.01));
+    CHECK(2 * coarse->work < fine->work);
+  }
 }
 
 TEST_CASE("every set of instructions gives the same pass") {

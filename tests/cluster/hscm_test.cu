@@ -40,7 +40,7 @@ TEST_CASE("half precision decides no label that it could get wrong") {
   for (const double offset : {0.0, 1e9}) {
     CAPTURE(offset);
     // Pairs of centres are from equal to well apart. Points lie between two, or up to far outside them all.
-    matrix<double> centres{300, dimensions};
+    matrix<double> centres{2400, dimensions};
     for (std::size_t centre = 0; centre < centres.rows(); ++centre) {
       const double apart = centre % 50 == 1 ? 0 : random.log_uniform(1e-7, 1);
       for (std::size_t at = 0; at < dimensions; ++at)

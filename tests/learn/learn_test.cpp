@@ -329,4 +329,6 @@ TEST_CASE("neighbor joining") {
     const matrix<double> distances = distances_among<double>(blobs{50, 1 + 2 * seed + 2, 4, seed, 1}.points);
     CHECK(splits_of(neighbor_joining(distances), 50) == splits_of(plain_neighbor_joining(distances), 50));
   }
+  const matrix<double> many = distances_among<double>(blobs{600, 3, 4, 1, 1}.points);
+  CHECK(splits_of(neighbor_joining(thread_pool{3}, many), 600) == splits_of(plain_neighbor_joining(many), 600));
 }

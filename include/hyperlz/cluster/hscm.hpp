@@ -39,8 +39,11 @@ using platform_for = host_or_device<Executor, host_platform, device_platform<Exe
 /// Points are rows of a view, in host memory or, for a `gpu::device_set`, in host or device memory. A seed
 /// gives the same result for any number of threads, and on GPUs from run to run. Bad input throws
 /// `input_error`.
-template <quasi_newton QuasiNewton = lbfgs>
+template <class QuasiNewton = lbfgs>
 class hscm {
+  // As a constraint this would fail the deduction of the class's arguments, with three errors instead of one.
+  static_assert(quasi_newton<QuasiNewton>);
+
  public:
   explicit hscm(const hscm_options& options, QuasiNewton optimizer = {})
       : options_{options}, optimizer_{std::move(optimizer)} {}

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <hyperlz/core/tile.hpp>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 namespace hyperlz::detail {
@@ -23,6 +25,16 @@ std::size_t gather_first(std::span<T> values, T* spare, const Predicate& goes_fi
   return count;
 }
 
+/// Puts first the values whose key is below `pivot`. If they are few, those equal to it come next, so that many equal
+/// keys cannot stall a search. Returns where those lie, which are then in their sorted places.
+template <class T, std::invocable<const T&> Key>
+item_range split_at(std::span<T> values, std::invoke_result_t<Key, const T&> pivot, T* spare, const Key& key) {
+  const std::size_t below = gather_first(values, spare, [&](const T& value) { return key(value) < pivot; });
+  if (below > values.size() / 8) return {below, below};
+  return {below,
+          below + gather_first(values.subspan(below), spare, [&](const T& value) { return !(pivot < key(value)); })};
+}
+
 /// `std::nth_element` by a key, but quicker for keys in no order.
 template <class T, std::invocable<const T&> Key>
 void select_nth(std::span<T> values, std::size_t nth, T* spare, const Key& key) {
@@ -33,17 +45,14 @@ void select_nth(std::span<T> values, std::size_t nth, T* spare, const Key& key) 
     const auto first = key(values[values.size() / 5]);
     const auto second = key(values[values.size() / 2]);
     const auto pivot = std::clamp(key(values[values.size() * 5 / 6]), std::min(first, second), std::max(first, second));
-    std::size_t low = gather_first(values, spare, [&](const T& value) { return key(value) < pivot; });
-    if (nth < low) {
-      values = values.first(low);
+    const item_range equal = split_at(values, pivot, spare, key);
+    if (nth < equal.begin) {
+      values = values.first(equal.begin);
       continue;
     }
-    if (low <= values.size() / 8) {
-      low += gather_first(values.subspan(low), spare, [&](const T& value) { return !(pivot < key(value)); });
-      if (nth < low) return;
-    }
-    values = values.subspan(low);
-    nth -= low;
+    if (nth < equal.end) return;
+    values = values.subspan(equal.end);
+    nth -= equal.end;
   }
 }
 

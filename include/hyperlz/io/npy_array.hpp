@@ -30,7 +30,7 @@ class npy_array {
     const std::string header = read_exactly(header_size);
 
     type_ = field(header, "'descr'", '\'', '\'');
-    is_fortran_ = detail::trimmed(field(header, "'fortran_order'", ':', 'e')) == "Tru";
+    is_fortran_ = field(header, "'fortran_order'", ':', 'e').find('T') != std::string_view::npos;  // True or False
     detail::for_each_part(field(header, "'shape'", '(', ')'), ",", [&](std::string_view part) {
       if (detail::trimmed(part).empty()) return;
       const double extent = detail::parse_number(detail::trimmed(part)).value_or(-1);

@@ -16,7 +16,8 @@ inline std::string arff_text(std::string_view text) {
   std::string out = "'";
   for (const char symbol : text) {
     const std::size_t at = special.find(symbol);
-    at == std::string_view::npos ? out += symbol : (out += '\\') += escaped[at];
+    if (at != std::string_view::npos) out += '\\';
+    out += at != std::string_view::npos ? escaped[at] : symbol;
   }
   return out + "'";
 }

@@ -133,12 +133,15 @@ struct classifier {
     classifier result{std::move(training), {}, {}};
     result.symbolizers = fit_symbolizers(measure.host, result.training, options.views);
     encoded_items known{measure.host, result.training, result.symbolizers};
-    known.weights =
+    const detail::view_weighing weighed =
         detail::weigh_views(measure, known, class_index{result.training.labels}, options.distance, options.seed);
+    known.weights = weighed.weights;
     for (std::size_t view = 0; view < result.symbolizers.size(); ++view)
       result.symbolizers[view].weight = known.weights[view];
-    result.rule = decision_rule::fit(result.training.labels, options,
-                                     detail::distances_between(measure, known, known, options.distance), measure.host);
+    const distance_source among_training = weighed.distances.rows() != 0
+                                               ? std::bind_front(detail::submatrix, std::cref(weighed.distances))
+                                               : detail::distances_between(measure, known, known, options.distance);
+    result.rule = decision_rule::fit(result.training.labels, options, among_training, measure.host);
     return result;
   }
 

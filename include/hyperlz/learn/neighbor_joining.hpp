@@ -8,6 +8,7 @@
 #include <hyperlz/core/matrix.hpp>
 #include <hyperlz/core/registers.hpp>
 #include <hyperlz/core/tree.hpp>
+#include <hyperlz/exec/detail/executor_ref.hpp>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -20,19 +21,29 @@ namespace detail {
 /// keeps a lower bound on its least d(i, j) − u(j), so that most rows need no look.
 class neighbor_joiner {
  public:
-  explicit neighbor_joiner(matrix<double> distances)
-      : d_{std::move(distances)}, size_{d_.rows()}, node_(size_), sums_(size_), u_(size_), bounds_(size_, -HUGE_VAL) {
+  neighbor_joiner(executor_ref exec, matrix<double> distances)
+      : exec_{std::move(exec)},
+        d_{std::move(distances)},
+        size_{d_.rows()},
+        node_(size_),
+        sums_(size_),
+        u_(size_),
+        bounds_(size_, -HUGE_VAL) {
     result_.nodes.resize(size_);
     std::iota(node_.begin(), node_.end(), 0);
-    for (std::size_t i = 0; i < size_; ++i) {
-      d_(i, i) = 0;
-      for (std::size_t j = 0; j < i; ++j) {
-        const double mean = d_(i, j) = d_(j, i) = (d_(i, j) + d_(j, i)) / 2;
-        if (!std::isfinite(mean)) throw input_error{"a distance is not finite"};
-        sums_[i] += mean;
-        sums_[j] += mean;
+    in_bands(16, [&](item_range band) {
+      for (std::size_t j = 0; j < band.end; ++j) {
+        __builtin_prefetch(&d_(std::min(j + 16, band.begin), band.begin), 1);
+        __builtin_prefetch(&d_(std::min(j + 16, band.begin), band.end - 1), 1);
+        for (std::size_t i = std::max(band.begin, j); i < band.end; ++i)
+          d_(i, j) = d_(j, i) = i == j ? 0 : (d_(i, j) + d_(j, i)) / 2;
       }
-    }
+    });
+    in_bands(32, [&](item_range band) {
+      for (std::size_t i = band.begin; i < band.end; ++i) sums_[i] = sum_of_row(i);
+    });
+    if (!std::ranges::all_of(sums_, [](double sum) { return std::isfinite(sum); }))
+      throw input_error{"a distance is not finite"};
   }
 
   tree run() && {
@@ -48,6 +59,15 @@ class neighbor_joiner {
   }
 
  private:
+  template <std::invocable<item_range> Visit>
+  void in_bands(std::size_t rows, const Visit& visit) const {
+    exec_.run(divide_up(size_, rows), [&](std::size_t band, std::size_t /*lane*/) {
+      visit({band * rows, std::min(size_, (band + 1) * rows)});
+    });
+  }
+
+  [[nodiscard]] double sum_of_row(std::size_t i) const { return std::reduce(&d_(i, 0), &d_(i, 0) + size_); }
+
   void set_length(std::size_t row, double length) { result_.nodes[node_[row]].length = std::max(length, 0.0); }
 
   void update_bounds() {
@@ -111,18 +131,30 @@ class neighbor_joiner {
     result_.nodes.push_back({{node_[i], node_[j]}, 0});
     node_[i] = result_.nodes.size() - 1;
     newest_ = i;
-    sums_[i] = 0;
-    for (std::size_t other = 0; other < size_; ++other) {
-      if (other == i || other == j) continue;
+    const std::size_t last = --size_;
+    const auto merge_into = [&](std::size_t other) {
       const double joined = (d_(i, other) + d_(j, other) - between) / 2;
       sums_[other] += joined - d_(i, other) - d_(j, other);
-      sums_[i] += d_(i, other) = d_(other, i) = joined;
-    }
-    const std::size_t last = --size_;
-    for (std::size_t other = 0; other < size_; ++other) d_(j, other) = d_(other, j) = other == j ? 0 : d_(last, other);
+      d_(i, other) = joined;
+    };
+    if (j != last) merge_into(last);
+    // Each row's two entries miss the cache, which is what the lanes are for.
+    in_bands(512, [&](item_range band) {
+      for (std::size_t other = band.begin; other < band.end; ++other) {
+        if (other == i || other == j) continue;
+        merge_into(other);
+        d_(other, i) = d_(i, other);
+        d_(other, j) = d_(j, other) = d_(last, other);
+        __builtin_prefetch(&d_(std::min(other + 16, last), i), 1);
+        __builtin_prefetch(&d_(std::min(other + 16, last), j), 1);
+      }
+    });
+    d_(i, j) = d_(j, i) = d_(i, last);
+    sums_[i] = sum_of_row(i);
     std::tie(node_[j], sums_[j], u_[j], bounds_[j]) = std::tuple{node_[last], sums_[last], u_[last], bounds_[last]};
   }
 
+  executor_ref exec_;
   matrix<double> d_;
   std::size_t size_;
   std::vector<std::size_t> node_;
@@ -136,11 +168,15 @@ class neighbor_joiner {
 }  // namespace detail
 
 /// Saitou and Nei's unrooted tree, from the mean of d(i, j) and d(j, i). The diagonal is ignored, and negative
-/// branch lengths become 0. The time is cubic at worst, and usually near quadratic.
-inline tree neighbor_joining(matrix<double> distances) {
+/// branch lengths become 0. The time is cubic at worst, and usually near quadratic. Any number of lanes
+/// gives the same tree.
+template <executor Executor>
+tree neighbor_joining(Executor&& exec, matrix<double> distances) {
   if (distances.rows() != distances.columns() || distances.rows() == 0)
     throw input_error{"a tree needs a square matrix of at least one item"};
-  return detail::neighbor_joiner{std::move(distances)}.run();
+  return detail::neighbor_joiner{detail::executor_ref{detail::host_of(exec)}, std::move(distances)}.run();
 }
+
+inline tree neighbor_joining(matrix<double> distances) { return neighbor_joining(serial{}, std::move(distances)); }
 
 }  // namespace hyperlz

@@ -48,9 +48,8 @@ struct symbolizer_options {
         block == 0 || block > (1U << 30) || delay == 0 || delay > (1U << 20) || order < 2 || order > 8 ||
         points > (1U << 30) || segments == 0) {
       throw input_error{
-          "bins must be from 2 to 65535 (26 for the paper's letters), the order from 2 to 8, and the block, delay and "
-          "segments "
-          "at least 1"};
+          "bins must be from 2 to 65535 (26 for the paper's letters), the order from 2 to 8, "
+          "and the block, delay and segments at least 1"};
     }
     if (scheme != symbol_scheme::paper && channels * levels() > 65536)
       throw limit_error{"channels times symbols a channel is past the limit of 65536"};
@@ -206,12 +205,8 @@ struct symbolizer {
         continue;
       }
       const double pivot = part[(begin * 2654435761U + end * 40503U) % part.size()];
-      const std::size_t below = detail::gather_first(part, spare.data(), [&](double value) { return value < pivot; });
-      const std::size_t equal =
-          below > part.size() / 8
-              ? 0
-              : detail::gather_first(part.subspan(below), spare.data(), [&](double value) { return value == pivot; });
-      parts.insert(parts.end(), {{begin, begin + below}, {begin + below + equal, end}});
+      const item_range equal = detail::split_at(part, pivot, spare.data(), [](double value) { return value; });
+      parts.insert(parts.end(), {{begin, begin + equal.begin}, {begin + equal.end, end}});
     }
   }
 
@@ -226,8 +221,8 @@ struct symbolizer {
     const auto count = static_cast<double>(values.size());
     const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
     double squares = 0;
-    for (double& value : values) squares += (value - mean) * (value - mean), value -= mean;
-    for (double& value : values) value = squares > 0 ? value / std::sqrt(squares / count) : 0;
+    for (const double value : values) squares += (value - mean) * (value - mean);
+    for (double& value : values) value = squares > 0 ? (value - mean) / std::sqrt(squares / count) : 0;
   }
 
   /// Each pattern is numbered by its Lehmer code.

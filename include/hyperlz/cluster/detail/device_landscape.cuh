@@ -121,7 +121,7 @@ class device_landscape final : public landscape {
 
  private:
   static constexpr std::size_t most_runs = 8192;
-  static constexpr std::size_t least_rough_work = std::size_t{1} << 30;
+  static constexpr std::size_t least_rough_work = std::size_t{1} << 33;  ///< Less does not repay a second kernel
 
   struct share {
     gpu::device_buffer<std::size_t> chosen;

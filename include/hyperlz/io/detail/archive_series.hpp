@@ -148,7 +148,10 @@ class archive_reader {
     }
     std::size_t length = 0;
     std::size_t values = 0;
-    for (const auto& channel : channels) length = std::max(length, channel.size()), values += channel.size();
+    for (const auto& channel : channels) {
+      length = std::max(length, channel.size());
+      values += channel.size();
+    }
     if (length * channels.size() > 64 * values) lines_.fail("the channels differ too much in length");
     series signal{length, channels.size(), NAN};
     for (std::size_t channel = 0; channel < channels.size(); ++channel) {

@@ -132,9 +132,11 @@ struct column_roles : named_columns {
     }
     for (const std::size_t column : numeric) {
       const bool is_only_one = values.empty() && column == numeric.back();
-      !is_only_one&& is_clock(file, column, column == numeric.front(), numeric.size(), meaning)
-          ? leave_out(column, " (a time or an index)")
-          : values.push_back(column);
+      if (!is_only_one && is_clock(file, column, column == numeric.front(), numeric.size(), meaning)) {
+        leave_out(column, " (a time or an index)");
+      } else {
+        values.push_back(column);
+      }
     }
     if (values.empty()) throw input_error{file.name() + ": no column holds numbers"};
     if (!left_out.empty()) note = file.name() + ": not using " + left_out;

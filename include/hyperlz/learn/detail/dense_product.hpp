@@ -39,7 +39,8 @@ Eigen::MatrixXd dense_product(const executor_ref& exec, const Eigen::MatrixBase<
   constexpr Eigen::Index rows = 64;
   constexpr Eigen::Index most_depth = 512;
   Eigen::MatrixXd result = Eigen::MatrixXd::Zero(left.rows(), right.cols());
-  exec.run(static_cast<std::size_t>((left.rows() + rows - 1) / rows), [&](std::size_t task, std::size_t /*lane*/) {
+  exec.run(divide_up<std::size_t>(static_cast<std::size_t>(left.rows()), rows), [&](std::size_t task,
+                                                                                    std::size_t /*lane*/) {
     const Eigen::Index top = static_cast<Eigen::Index>(task) * rows;
     const Eigen::Index height = std::min(rows, left.rows() - top);
     buffer<double> strip(rows * most_depth, 0);

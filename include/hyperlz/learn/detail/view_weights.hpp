@@ -11,11 +11,16 @@
 
 namespace hyperlz::detail {
 
+struct view_weighing {
+  std::vector<double> weights;
+  matrix<float> distances{};  ///< Their weighted mean, if the sample was all the items
+};
+
 /// Each view's kernel is scaled to one size, and counts by its alignment with the classes on a sample of the items
 /// (Cortes, Mohri and Rostamizadeh, 2012). The weights add up to 1.
-inline std::vector<double> weigh_views(const measurer& measure, const encoded_items& items, const class_index& classes,
-                                       distance_name name, std::uint64_t seed) {
-  if (items.views() == 1) return {1};
+inline view_weighing weigh_views(const measurer& measure, const encoded_items& items, const class_index& classes,
+                                 distance_name name, std::uint64_t seed) {
+  if (items.views() == 1) return {{1}};
   const std::vector<std::size_t> sample =
       choose_landmarks(classes.of_item, std::clamp<std::size_t>(4 * classes.size(), 96, 512), seed);
   const std::vector<std::size_t> all = indexes(0, sample.size());
@@ -33,15 +38,19 @@ inline std::vector<double> weigh_views(const measurer& measure, const encoded_it
 
   std::vector<double> weights(items.views());
   double total = 0;
+  row_major<float> sum = row_major<float>::Zero(ideal.rows(), ideal.cols());
   for (std::size_t view = 0; view < weights.size(); ++view) {
     measure_view(measure, {&items, sample}, {&items, sample}, view, name, distances.view());
+    const row_major<float> measured = as_eigen(distances);
     hide_self_distances(distances, all);
     const Eigen::MatrixXd kernel = centred(distances);
     const double size = kernel.norm();
     if (size > 1e-6) total += weights[view] = std::max(1e-3, kernel.cwiseProduct(ideal).sum() / size) / size;
+    sum += static_cast<float>(weights[view]) * measured;
   }
   for (double& weight : weights) weight = total > 0 ? weight / total : 1 / static_cast<double>(weights.size());
-  return weights;
+  if (total == 0 || sample.size() < items.size()) return {weights};
+  return {weights, from_eigen<float>(sum / static_cast<float>(total))};
 }
 
 }  // namespace hyperlz::detail

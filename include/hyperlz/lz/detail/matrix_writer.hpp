@@ -29,6 +29,9 @@ class matrix_writer {
   }
 
  private:
+  static constexpr std::size_t side = 64;
+  using square = std::array<std::array<Value, side + 4>, side>;  ///< Padded, so that a column spreads over the cache
+
   [[nodiscard]] bool is_stored() const { return sink_->storage.data() != nullptr; }
 
   matrix_view<Value> room_for(const tile& place, bool in_storage, buffer<Value>& spare) const {
@@ -79,26 +82,50 @@ class matrix_writer {
   void combine(const indexed_block& block, matrix_view<Value> forward, matrix_view<Value> mirror,
                bool on_diagonal) const {
     const auto in_callers_order = [&](item_range items) {
-      std::vector<count_t> counts(items.size());
+      std::vector<double> counts(items.size());
       for (std::size_t item = items.begin; item < items.end; ++item)
         counts[block.places[item]] = block.complexities[item];
       return counts;
     };
-    const std::vector<count_t> of_x = in_callers_order(block.in_job.rows);
-    const std::vector<count_t> of_y = in_callers_order(block.in_job.columns);
-    constexpr std::size_t side = 32;
+    const std::vector<double> of_x = in_callers_order(block.in_job.rows);
+    const std::vector<double> of_y = in_callers_order(block.in_job.columns);
     block.host.run(divide_up(of_x.size(), side), [&](std::size_t band, std::size_t /*lane*/) {
-      for (std::size_t left = on_diagonal ? band * side : 0; left < of_y.size(); left += side) {
-        for (std::size_t x = band * side; x < std::min(of_x.size(), (band + 1) * side); ++x) {
-          for (std::size_t y = on_diagonal ? std::max(x, left) : left; y < std::min(of_y.size(), left + side); ++y) {
-            const count_t xy = unpark(forward(x, y));
-            const count_t yx = unpark(mirror(y, x));
-            forward(x, y) = evaluate(of_x[x], of_y[y], xy, yx);
-            if (block.is_square) mirror(y, x) = evaluate(of_y[y], of_x[x], yx, xy);
-          }
-        }
+      const std::size_t top = band * side;
+      const std::size_t height = std::min(side, of_x.size() - top);
+      square across;  // NOLINT(*-member-init): written before it is read
+      square down;    // NOLINT(*-member-init)
+      for (std::size_t left = on_diagonal ? top : 0; left < of_y.size(); left += side) {
+        const std::size_t width = std::min(side, of_y.size() - left);
+        const matrix_view<Value> here = forward.block(top, left, height, width);
+        const matrix_view<Value> there = mirror.block(left, top, width, height);
+        const bool needs_both = block.is_square && here.data() != there.data();
+        const std::size_t ahead = left + side < of_y.size() ? left + side : left;
+        const std::size_t next = std::min(side, of_y.size() - ahead);
+        transpose(there, across);
+        if (needs_both) transpose(here, down);
+        finish(here, across, &of_x[top], &of_y[left], forward.block(top, ahead, height, next));
+        if (needs_both) finish(there, down, &of_y[left], &of_x[top], mirror.block(ahead, top, next, height));
       }
     });
+  }
+
+  static void transpose(matrix_view<Value> from, square& to) {
+    for (std::size_t row = 0; row < from.rows(); ++row) {
+      for (std::size_t column = 0; column < from.columns(); ++column) to[column][row] = from(row, column);
+    }
+  }
+
+  /// `next` is fetched meanwhile: its rows are too short and too far apart for the hardware to foresee.
+  void finish(matrix_view<Value> part, const square& mirrored, const double* of_x, const double* of_y,
+              matrix_view<Value> next) const {
+    for (std::size_t x = 0; x < part.rows(); ++x) {
+      for (std::size_t y = 0; y < next.columns() && x < next.rows(); y += 64 / sizeof(Value))
+        __builtin_prefetch(&next(x, y), 0, 2);
+      Value* row = &part(x, 0);
+      const double own = of_x[x];
+      for (std::size_t y = 0; y < part.columns(); ++y)
+        row[y] = evaluate(own, of_y[y], unpark(row[y]), unpark(mirrored[x][y]));
+    }
   }
 
   [[nodiscard]] Value evaluate(double x, double y, double xy, double yx) const {
@@ -114,11 +141,11 @@ class matrix_writer {
     }
   }
 
-  static count_t unpark(Value parked) {
+  static double unpark(Value parked) {
     if constexpr (std::same_as<Value, float>) {
       return std::bit_cast<count_t>(parked);
     } else {
-      return static_cast<count_t>(parked);
+      return parked;
     }
   }
 
