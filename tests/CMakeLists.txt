@@ -59,6 +59,13 @@ if(HYPERLZ_CUDA)
   hyperlz_add_test(gpu gpu_test_main lz/searchers_test.cu cluster/hscm_test.cu)
 endif()
 
+if(HYPERLZ_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_test(NAME one_definition
+           COMMAND "${CMAKE_COMMAND}" "-DCXX=${CMAKE_CXX_COMPILER}" "-DNVCC=${CMAKE_CUDA_COMPILER}"
+                   "-DINCLUDES=$<TARGET_PROPERTY:io_test,INCLUDE_DIRECTORIES>"
+                   -P "${CMAKE_CURRENT_SOURCE_DIR}/one_definition.cmake")
+endif()
+
 set(number 0)
 foreach(concept IN ITEMS executor distance searcher quasi_newton)
   math(EXPR number "${number} + 1")

@@ -133,7 +133,7 @@ class cluster_command {
       file.commit();
     } else if (out_.path != "-") {
       save_rows(run_, out_, "name\tcluster", result_.labels.size(),
-                [&](std::string& text, std::size_t row, char separator) {
+                [&, this](std::string& text, std::size_t row, char separator) {
                   names.empty() ? io::append_number(text, row + 1) : io::append_cell(text, names[row]);
                   io::append_number(text += separator, result_.labels[row]);
                 });
@@ -144,7 +144,7 @@ class cluster_command {
       std::string header;
       for (const std::string& axis : axes) io::append_cell(header += header.empty() ? "" : "\t", axis);
       save_rows(run_, centers_, header, result_.centres.rows(),
-                [&](std::string& text, std::size_t row, char separator) {
+                [&, this](std::string& text, std::size_t row, char separator) {
                   for (std::size_t at = 0; at < axes.size(); ++at)
                     io::append_number(at == 0 ? text : text += separator, result_.centres(row, at));
                 });

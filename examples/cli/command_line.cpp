@@ -142,7 +142,7 @@ class command_line {
       throw input_error{"--step needs --window"};
     if (options_.threads == 0 && options_.local_ranks > 1)
       options_.threads = std::max<std::size_t>(1, std::thread::hardware_concurrency() / options_.local_ranks);
-    options_.peers.together([&] { action_(options_); });
+    options_.peers.together([&, this] { action_(options_); });
     return 0;
   }
 

@@ -62,7 +62,7 @@ class engine_on final : public engine {
 
   std::vector<count_t> complexities(const sequence_list& items, const run_options& run) override {
     return std::visit(
-        [&](const auto& list) {
+        [&, this](const auto& list) {
           // By its own type, `automatic` knows to keep no index.
           return search_.name == searcher_name::automatic ? complexity(exec_, list, automatic{}, run)
                                                           : complexity(exec_, list, search_, run);
@@ -72,12 +72,12 @@ class engine_on final : public engine {
 
   void measure(const matrix_request& request, const run_options& run) override {
     std::visit(
-        [&]<class Value>(const block_sink<Value>& sink) {
+        [&, this]<class Value>(const block_sink<Value>& sink) {
           if constexpr (std::same_as<Value, count_t>) {
             measure_with(request, sink, joint_complexity{}, run);
           } else {
             visit_distance(request.distance,
-                           [&](const auto& formula) { this->measure_with(request, sink, formula, run); });
+                           [&, this](const auto& formula) { this->measure_with(request, sink, formula, run); });
           }
         },
         request.sink);
@@ -86,7 +86,7 @@ class engine_on final : public engine {
   clustering cluster(const point_view& points, const hscm_options& options, optimizer_name optimizer,
                      const fit_inputs& inputs) override {
     return std::visit(
-        [&](auto view) {
+        [&, this](auto view) {
           return optimizer == optimizer_name::bfgs ? hscm{options, bfgs{}}.fit(exec_, view, inputs)
                                                    : hscm{options}.fit(exec_, view, inputs);
         },
@@ -98,7 +98,7 @@ class engine_on final : public engine {
   void measure_with(const matrix_request& request, const block_sink<Value>& sink, const Distance& formula,
                     const run_options& run) {
     std::visit(
-        [&]<class List>(const List& rows) {
+        [&, this]<class List>(const List& rows) {
           request.columns != nullptr
               ? distance_blocks(exec_, rows, std::get<List>(*request.columns), sink, formula, search_, run)
               : distance_blocks(exec_, rows, sink, formula, search_, run);

@@ -28,7 +28,7 @@ session::session(const settings& given, paths other_outputs)
     throw input_error{options.plot.string() + ": a plot's name must end in .svg"};
   for (std::size_t at = 0; at < outputs_.size() && options.is_root(); ++at) {
     const io::output_file trial{outputs_[at]};
-    const auto is_same = [&](const auto& other) {
+    const auto is_same = [&, this](const auto& other) {
       return weakly_canonical(absolute(other)) == weakly_canonical(absolute(outputs_[at]));
     };
     if (std::ranges::count_if(outputs_, is_same) > 1)

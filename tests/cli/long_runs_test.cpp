@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(long_run, "kills at random moments lose nothing") {
 
 #ifdef HYPERLZ_MPIEXEC
 TEST_CASE_FIXTURE(long_run, "hyperlz-mpi gives the output of a plain run, and ends when a rank fails") {
-  const auto on_ranks = [&](const std::string& arguments) {
+  const auto on_ranks = [&, this](const std::string& arguments) {
     return run_hyperlz(*this, arguments, "timeout 120 " HYPERLZ_MPIEXEC " -n 3", "-mpi");
   };
   CHECK(on_ranks(matrix + " -o out.npy").says("on 3 ranks of 2 CPU threads"));

@@ -29,7 +29,7 @@ struct reader : scratch_folder {
   }
 
   [[nodiscard]] std::string refusal(const std::string& name, const std::string& text) const {
-    return message_of<error>([&] { static_cast<void>(points(name, text)); }).substr(path().string().size() + 1);
+    return message_of<error>([&, this] { static_cast<void>(points(name, text)); }).substr(path().string().size() + 1);
   }
 };
 
@@ -112,7 +112,7 @@ TEST_CASE_FIXTURE(reader, "missing values follow the rule, and are reported") {
   CHECK(filled.notes.back().ends_with("4 missing values, interpolated"));
   CHECK(values_of(series("s.csv", "1,2\n3,\n5,6\n", {.missing = io::missing_rule::drop}).signals[0]) ==
         numbers{1, 2, 5, 6});
-  CHECK(message_of<input_error>([&] {
+  CHECK(message_of<input_error>([&, this] {
           static_cast<void>(series("s.csv", text, {.missing = io::missing_rule::refuse}));
         }).ends_with("s.csv:2: a value is missing"));
 }

@@ -29,7 +29,7 @@ class device_platform final : public platform {
     if constexpr (std::same_as<Optimizer, lbfgs>) in_kernel_ = optimizer;
     cudaPointerAttributes where{};
     gpu::check(cudaPointerGetAttributes(&where, points.data), "find where the points are");
-    exec.for_each_device([&](std::size_t device, const gpu::stream& queue) {
+    exec.for_each_device([&, this](std::size_t device, const gpu::stream& queue) {
       if (where.type == cudaMemoryTypeDevice && where.device == queue.device) return;
       const std::size_t bytes =
           ((points.size - 1) * points.stride + points.dimensions) * (points.is_double ? sizeof(double) : sizeof(float));

@@ -52,7 +52,7 @@ class hscm {
   [[nodiscard]] clustering fit(Executor&& exec, matrix_view<Real> points, const fit_inputs& inputs = {}) const {
     clustering result;
     const team peers = detail::team_of(exec);
-    peers.together([&] {
+    peers.together([&, this] {
       const detail::point_source source{matrix_view<const Real>{points}};
       detail::check_fit(source, options_, inputs);
       detail::round_alike(peers);
@@ -86,7 +86,7 @@ class hscm {
   template <executor Executor, coordinate Real>
   void measure(Executor& exec, matrix_view<const double> centres, matrix_view<Real> points,
                const detail::point_outputs& outputs) const {
-    detail::team_of(exec).together([&] {
+    detail::team_of(exec).together([&, this] {
       const detail::point_source source{matrix_view<const Real>{points}};
       detail::check_sizes(source, centres.rows());
       detail::check_centres(centres, points.columns());

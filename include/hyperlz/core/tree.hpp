@@ -37,7 +37,7 @@ struct tree {
   [[nodiscard]] std::vector<std::size_t> leaves_in_order() const {
     std::vector<std::size_t> leaves;
     walk([](std::size_t /*node*/) {},
-         [&](std::size_t at) {
+         [&, this](std::size_t at) {
            if (nodes[at].children.empty()) leaves.push_back(at);
          });
     return leaves;

@@ -63,15 +63,15 @@ class device_set {
   template <std::invocable<std::size_t, std::size_t> Task>
   void run(std::size_t count, const Task& task) {
     const std::scoped_lock lock{turn_};
-    drivers_.run(count, [&](std::size_t index, std::size_t lane) { on_lane(lane, [&] { task(index, lane); }); });
+    drivers_.run(count, [&, this](std::size_t index, std::size_t lane) { on_lane(lane, [&] { task(index, lane); }); });
   }
 
   /// Calls `task(device, queue)` for all devices at once.
   template <std::invocable<std::size_t, const stream&> Task>
   void for_each_device(const Task& task) {
     const std::scoped_lock lock{turn_};
-    drivers_.run(devices(), [&](std::size_t device, std::size_t /*thread*/) {
-      on_lane(device, [&] { task(device, queue(device)); });
+    drivers_.run(devices(), [&, this](std::size_t device, std::size_t /*thread*/) {
+      on_lane(device, [&, this] { task(device, queue(device)); });
     });
   }
 

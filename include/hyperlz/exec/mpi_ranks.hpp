@@ -68,7 +68,7 @@ class link final : public team_link {
     std::vector<int> starts(size);
     std::vector<int> counts(size);
     for (std::size_t first = bounds.front(); first < bounds.back(); first += piece_) {
-      const auto in_piece = [&](std::size_t bound) {
+      const auto in_piece = [&, this](std::size_t bound) {
         return static_cast<int>(std::clamp(bound, first, first + piece_) - first);
       };
       for (std::size_t member = 0; member < size; ++member) {

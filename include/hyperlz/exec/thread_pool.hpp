@@ -59,7 +59,7 @@ class thread_pool {
     current_ = &work;
     ++batches_;
     posted_.notify();
-    attempt(work, [&] {
+    attempt(work, [&, this] {
       // Threads start on demand, so that a small job never pays for them.
       while (workers_.size() + 1 < std::min(lanes_, work.count) && work.next < work.count) {
         workers_.emplace_back([this, lane = workers_.size() + 1] { serve(lane); });
@@ -68,7 +68,7 @@ class thread_pool {
     drain(work, 0);
     // A worker that counts itself in after this finds no batch, so it is safe not to wait for it.
     current_ = nullptr;
-    finished_.wait_until([&] { return helpers_ == 0; });
+    finished_.wait_until([&, this] { return helpers_ == 0; });
   }
 
   void serve(std::size_t lane) {
@@ -77,7 +77,7 @@ class thread_pool {
       ++helpers_;
       if (batch* work = current_) drain(*work, lane);
       if (--helpers_ == 0) finished_.notify();
-      posted_.wait_until([&] { return batches_ != seen || closing_; });
+      posted_.wait_until([&, this] { return batches_ != seen || closing_; });
     }
   }
 

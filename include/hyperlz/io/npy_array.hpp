@@ -31,7 +31,7 @@ class npy_array {
 
     type_ = field(header, "'descr'", '\'', '\'');
     is_fortran_ = field(header, "'fortran_order'", ':', 'e').find('T') != std::string_view::npos;  // True or False
-    detail::for_each_part(field(header, "'shape'", '(', ')'), ",", [&](std::string_view part) {
+    detail::for_each_part(field(header, "'shape'", '(', ')'), ",", [&, this](std::string_view part) {
       if (detail::trimmed(part).empty()) return;
       const double extent = detail::parse_number(detail::trimmed(part)).value_or(-1);
       if (extent < 1) fail("the array is empty, or its shape is malformed");

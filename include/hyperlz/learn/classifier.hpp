@@ -78,9 +78,9 @@ struct decision_rule {
     if (options.kind == classifier_kind::ridge) return ridge.predict(distances);
     std::vector<std::uint32_t> voters = classes.of_item;
     if (options.kind == classifier_kind::knn)
-      std::ranges::transform(references, voters.begin(), [&](std::size_t item) { return classes.of_item[item]; });
+      std::ranges::transform(references, voters.begin(), [&, this](std::size_t item) { return classes.of_item[item]; });
     std::vector<std::uint32_t> decided(distances.rows());
-    exec.run(decided.size(), [&](std::size_t item, std::size_t /*lane*/) {
+    exec.run(decided.size(), [&, this](std::size_t item, std::size_t /*lane*/) {
       if (options.kind == classifier_kind::knn) {
         decided[item] = vote(distances.row(item), voters, options.neighbors, options.weight);
         return;

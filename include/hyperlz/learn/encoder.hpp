@@ -36,7 +36,7 @@ class encoded_items {
       throw input_error{"series and bytes cannot be compared with each other"};
     for (const symbolizer& each : symbolizers) weights.push_back(each.weight);
     weights.resize(views(), 1);
-    exec.run(symbols_.empty() ? 0 : items.size(), [&](std::size_t item, std::size_t /*lane*/) {
+    exec.run(symbols_.empty() ? 0 : items.size(), [&, this](std::size_t item, std::size_t /*lane*/) {
       for (std::size_t view = 0; view < symbols_.size(); ++view)
         symbols_[view][item] = symbolizers[view](items.signals[item]);
     });

@@ -82,7 +82,7 @@ struct kernel_ridge {
     const Eigen::MatrixXd scores = detail::as_eigen(distances).cast<double>() * detail::as_eigen(weights);
     std::vector<std::uint32_t> classes(distances.rows());
     for (std::size_t item = 0; item < classes.size(); ++item) {
-      const auto score = [&](std::uint32_t group) {
+      const auto score = [&, this](std::uint32_t group) {
         return scores(static_cast<Eigen::Index>(item), group) + offsets[group];
       };
       for (std::uint32_t group = 1; group < offsets.size(); ++group)

@@ -31,7 +31,7 @@ class neighbor_joiner {
         bounds_(size_, -HUGE_VAL) {
     result_.nodes.resize(size_);
     std::iota(node_.begin(), node_.end(), 0);
-    in_bands(16, [&](item_range band) {
+    in_bands(16, [&, this](item_range band) {
       for (std::size_t j = 0; j < band.end; ++j) {
         __builtin_prefetch(&d_(std::min(j + 16, band.begin), band.begin), 1);
         __builtin_prefetch(&d_(std::min(j + 16, band.begin), band.end - 1), 1);
@@ -39,7 +39,7 @@ class neighbor_joiner {
           d_(i, j) = d_(j, i) = i == j ? 0 : (d_(i, j) + d_(j, i)) / 2;
       }
     });
-    in_bands(32, [&](item_range band) {
+    in_bands(32, [&, this](item_range band) {
       for (std::size_t i = band.begin; i < band.end; ++i) sums_[i] = sum_of_row(i);
     });
     if (!std::ranges::all_of(sums_, [](double sum) { return std::isfinite(sum); }))
@@ -61,7 +61,7 @@ class neighbor_joiner {
  private:
   template <std::invocable<item_range> Visit>
   void in_bands(std::size_t rows, const Visit& visit) const {
-    exec_.run(divide_up(size_, rows), [&](std::size_t band, std::size_t /*lane*/) {
+    exec_.run(divide_up(size_, rows), [&, this](std::size_t band, std::size_t /*lane*/) {
       visit({band * rows, std::min(size_, (band + 1) * rows)});
     });
   }
@@ -103,7 +103,7 @@ class neighbor_joiner {
   std::pair<std::size_t, std::size_t> find_pair() {
     std::pair<std::size_t, std::size_t> pair{0, 1};
     double least = HUGE_VAL;
-    const auto look_at = [&](std::size_t i) {
+    const auto look_at = [&, this](std::size_t i) {
       const double bound = bounds_[i] = least_in_row(i);
       if (!(bound - u_[i] < least)) return;
       std::size_t partner = 0;
@@ -132,14 +132,14 @@ class neighbor_joiner {
     node_[i] = result_.nodes.size() - 1;
     newest_ = i;
     const std::size_t last = --size_;
-    const auto merge_into = [&](std::size_t other) {
+    const auto merge_into = [&, this](std::size_t other) {
       const double joined = (d_(i, other) + d_(j, other) - between) / 2;
       sums_[other] += joined - d_(i, other) - d_(j, other);
       d_(i, other) = joined;
     };
     if (j != last) merge_into(last);
     // Each row's two entries miss the cache, which is what the lanes are for.
-    in_bands(512, [&](item_range band) {
+    in_bands(512, [&, this](item_range band) {
       for (std::size_t other = band.begin; other < band.end; ++other) {
         if (other == i || other == j) continue;
         merge_into(other);

@@ -98,7 +98,7 @@ class local_automaton_index {
     const std::size_t build_bytes =
         aligned(layout_.table_entries(longest) + Layout::scratch_entries(longest)) * sizeof(entry);
     const bool in_shared = build_bytes <= queue.max_shared_bytes;
-    const auto entries_for = [&](std::size_t item) {
+    const auto entries_for = [&, this](std::size_t item) {
       const std::size_t length = unless_longer(items[item], longest).size();
       return aligned(layout_.table_entries(length) + (in_shared ? 0 : Layout::scratch_entries(length)));
     };

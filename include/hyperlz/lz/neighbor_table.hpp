@@ -37,7 +37,7 @@ struct neighbor_table {
   template <executor Executor>
   void take(Executor&& exec, const tile& place, matrix_view<const double> block) {
     constexpr std::size_t rows_per_task = 32;
-    exec.run(detail::divide_up(block.rows(), rows_per_task), [&](std::size_t task, std::size_t /*lane*/) {
+    exec.run(detail::divide_up(block.rows(), rows_per_task), [&, this](std::size_t task, std::size_t /*lane*/) {
       for (std::size_t row = task * rows_per_task; row < std::min(block.rows(), (task + 1) * rows_per_task); ++row) {
         take_row(place.rows.begin + row, place.columns.begin, block.row(row));
       }

@@ -79,13 +79,13 @@ class packed_corpus {
     words_.resize(total);
     // The lanes would otherwise all wait for the same fresh page.
     constexpr std::size_t page_words = detail::huge_page / sizeof(std::uint64_t);
-    exec.run(total / page_words, [&](std::size_t page, std::size_t /*lane*/) {
+    exec.run(total / page_words, [&, this](std::size_t page, std::size_t /*lane*/) {
       for (std::size_t word = 0; word < page_words; word += 512) words_[page * page_words + word] = 0;
     });
     for (const place& item : places_) std::fill_n(&words_[item.first_word + format_.words_for(item.length) - 2], 2, 0);
-    pieces.visit(exec, [&](const auto& piece, std::size_t /*lane*/) {
+    pieces.visit(exec, [&, this](const auto& piece, std::size_t /*lane*/) {
       std::uint64_t* out = &words_[places_[piece.item].first_word + piece.offset / 64 * format_.bits()];
-      detail::call_tuned([&] { detail::pack(piece.symbols, rank_of, format_.bits(), out); });
+      detail::call_tuned([&, this] { detail::pack(piece.symbols, rank_of, format_.bits(), out); });
     });
   }
 

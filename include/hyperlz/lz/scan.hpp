@@ -50,7 +50,7 @@ class host_scan_index {
   template <executor Executor>
   host_scan_index(Executor& exec, const packed_corpus& items) : items_{&items}, complexities_(items.size()) {
     exec.run(items.size(),
-             [&](std::size_t item, std::size_t /*lane*/) { complexities_[item] = scan_complexity(items[item]); });
+             [&, this](std::size_t item, std::size_t /*lane*/) { complexities_[item] = scan_complexity(items[item]); });
   }
 
   [[nodiscard]] std::span<const count_t> complexities() const { return complexities_; }

@@ -35,7 +35,7 @@ class recent_curvature {
 
   HYPERLZ_HOST_DEVICE void apply(double* vector) {
     const std::size_t oldest = learned_ - lesser(learned_, history_);
-    const auto add = [&](double factor, const double* other) {
+    const auto add = [&, this](double factor, const double* other) {
       Loops::each(size_, [=](std::size_t i) { vector[i] += factor * other[i]; });
     };
     for (std::size_t age = learned_; age-- > oldest;) {

@@ -175,13 +175,13 @@ class block_solver final : public batch_solver {
       problem_.first_tiles[problem_.layers] =
           static_cast<std::uint32_t>(tiles.size() / tile_size(problem_.dimensions, gpu::warp_size));
     }
-    exec.for_each_device([&](std::size_t device, const gpu::stream& queue) { tiles_[device] = {queue, tiles}; });
+    exec.for_each_device([&, this](std::size_t device, const gpu::stream& queue) { tiles_[device] = {queue, tiles}; });
   }
 
   void descend(std::span<candidate* const> batch) override {
     const team peers = team_of(*exec_);
     const item_range mine = peers.my_share(batch.size());
-    exec_->for_each_device([&](std::size_t device, const gpu::stream& queue) {
+    exec_->for_each_device([&, this](std::size_t device, const gpu::stream& queue) {
       const std::size_t begin = device * mine.size() / tiles_.size();
       const std::size_t end = (device + 1) * mine.size() / tiles_.size();
       if (begin != end) descend_on(queue, tiles_[device].data(), batch.subspan(mine.begin + begin, end - begin));

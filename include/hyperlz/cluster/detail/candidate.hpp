@@ -83,13 +83,13 @@ struct candidate {
 
   void descend(landscape& land, const any_optimizer& optimizer) {
     host_solver solver{land, centres};
-    pay_for(land, [&] { objective = solver->descend(plan, optimizer); });
+    pay_for(land, [&, this] { objective = solver->descend(plan, optimizer); });
     masses.resize(centres.rows());
     for (std::size_t centre = 0; centre < masses.size(); ++centre) masses[centre] = solver->mass_of(centre);
   }
 
   void polish(landscape& land) {
-    pay_for(land, [&] { objective = move_points(land, centres, 10); });
+    pay_for(land, [&, this] { objective = move_points(land, centres, 10); });
   }
 };
 

@@ -98,7 +98,7 @@ class device_landscape final : public landscape {
         run_length_{divide_up<std::size_t>(size(), most_runs * gpu::warp_size) * gpu::warp_size},
         objectives_(divide_up(size(), run_length_)),
         shares_(exec.devices()) {
-    exec.for_each_device([&](std::size_t device, const gpu::stream& queue) {
+    exec.for_each_device([&, this](std::size_t device, const gpu::stream& queue) {
       share& mine = shares_[device];
       mine.chosen = {queue, chosen};
       mine.weights = {queue, *weights_};
@@ -109,7 +109,7 @@ class device_landscape final : public landscape {
 
   [[nodiscard]] matrix<double> rows(std::span<const std::size_t> points) const override {
     auto result = matrix<double>::for_overwrite(points.size(), dimensions());
-    exec_->for_each_device([&](std::size_t device, const gpu::stream& queue) {
+    exec_->for_each_device([&, this](std::size_t device, const gpu::stream& queue) {
       if (device != 0) return;
       const gpu::device_buffer<std::size_t> wanted{queue, points};
       const gpu::device_buffer<double> values{queue, result.values().size()};
@@ -144,9 +144,10 @@ class device_landscape final : public landscape {
     while (true) {
       const fixed_point_sums sums{nullptr, mass(), expected_};
       exec_->for_each_device(
-          [&](std::size_t device, const gpu::stream& queue) { run_share(request, sums, device, queue); });
-      peers_.exchange(objectives_.data(), [&](std::size_t rank) { return peers_.first_of(objectives_.size(), rank); });
-      exchange_outputs(peers_, request, [&](std::size_t rank) {
+          [&, this](std::size_t device, const gpu::stream& queue) { run_share(request, sums, device, queue); });
+      peers_.exchange(objectives_.data(),
+                      [&, this](std::size_t rank) { return peers_.first_of(objectives_.size(), rank); });
+      exchange_outputs(peers_, request, [&, this](std::size_t rank) {
         return std::min(size(), peers_.first_of(objectives_.size(), rank) * run_length_);
       });
       const double objective = std::accumulate(objectives_.begin(), objectives_.end(), 0.0);
@@ -185,7 +186,7 @@ class device_landscape final : public landscape {
 
   void run_share(const pass_request& request, fixed_point_sums sums, std::size_t device, const gpu::stream& queue) {
     const item_range ours = peers_.my_share(objectives_.size());
-    const auto first_run = [&](std::size_t number) { return ours.begin + number * ours.size() / shares_.size(); };
+    const auto first_run = [&, this](std::size_t number) { return ours.begin + number * ours.size() / shares_.size(); };
     const gpu::device_buffer<double> objectives{queue, first_run(device + 1) - first_run(device)};
     const point_runs runs{first_run(device) * run_length_, std::min(size(), first_run(device + 1) * run_length_),
                           run_length_, objectives.data()};
@@ -232,7 +233,7 @@ class device_landscape final : public landscape {
       if (copies > 1) gpu::for_each(queue, mine.totals.size(), add_copies{totals.data(), mine.totals.size(), copies});
     }
 
-    const auto fetch = [&]<class T>(const gpu::device_buffer<T>& from, T* host, std::size_t per_point = 1) {
+    const auto fetch = [&, this]<class T>(const gpu::device_buffer<T>& from, T* host, std::size_t per_point = 1) {
       if (host == nullptr) return;
       staged_copy(*exec_, device, host + runs.begin * per_point, from.data() + runs.begin * per_point,
                   (runs.end - runs.begin) * per_point * sizeof(T), cudaMemcpyDeviceToHost);

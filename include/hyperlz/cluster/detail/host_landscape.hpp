@@ -81,14 +81,14 @@ class host_landscape final : public landscape {
                                              : &host_landscape::run_chunk<0>;
     const team peers = chunks > 1 ? exec_.peers() : team{};
     const item_range mine = peers.my_share(chunks);
-    exec_.run(mine.size(), [&](std::size_t task, std::size_t lane) {
+    exec_.run(mine.size(), [&, this](std::size_t task, std::size_t lane) {
       const std::size_t chunk = mine.begin + task;
       std::fill_n(&parts_[chunk * row], row, 0);
       (this->*run_tiles)(request, centres, chunk * tiles / chunks, (chunk + 1) * tiles / chunks, scratch_[lane],
                          &parts_[chunk * row]);
     });
     peers.exchange(parts_.data(), [&](std::size_t rank) { return peers.first_of(chunks, rank) * row; });
-    exchange_outputs(peers, request, [&](std::size_t rank) {
+    exchange_outputs(peers, request, [&, this](std::size_t rank) {
       return std::min(size(), peers.first_of(chunks, rank) * tiles / chunks * width);
     });
     for (std::size_t chunk = 1; chunk < chunks; ++chunk) {
@@ -118,7 +118,7 @@ class host_landscape final : public landscape {
     scratch.resize(std::max(scratch.size(), numbers + smoothing_size + apart * width));
     Real* by_lane = apart != 0 ? &scratch[numbers + smoothing_size] : nullptr;
     std::fill_n(by_lane, apart * width, 0);
-    call_widest<widest_crew<Real>>([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+    call_widest<widest_crew<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
       using crew = simd_crew<Real, Bytes>;
       tile_pass<crew, host_sums<crew>, Dimensions> pass{centres, boxed, {sums != 0 ? part + 2 : nullptr, by_lane}};
       double objective = 0;

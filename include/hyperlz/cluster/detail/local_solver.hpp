@@ -62,11 +62,11 @@ class local_solver {
   HYPERLZ_HOST_DEVICE double lloyd(std::uint32_t steps, double tolerance) {
     while (true) {
       const double objective = weigh();
-      const auto shift = [&](std::size_t i) {
+      const auto shift = [&, this](std::size_t i) {
         return mass_of(centre_of(i)) > 0 ? half_gradient(i) / mass_of(centre_of(i)) : 0;
       };
-      const double gain = Loops::sum(size(), [&](std::size_t i) { return half_gradient(i) * shift(i); });
-      Loops::each(size(), [&](std::size_t i) { centres_[i] -= shift(i); });
+      const double gain = Loops::sum(size(), [&, this](std::size_t i) { return half_gradient(i) * shift(i); });
+      Loops::each(size(), [&, this](std::size_t i) { centres_[i] -= shift(i); });
       if (--steps == 0 || gain <= tolerance * objective) return greater(objective - gain, 0.0);
     }
   }
@@ -76,18 +76,20 @@ class local_solver {
   template <class Minimize>
   HYPERLZ_HOST_DEVICE void smooth(const smoothing<double>& shape, double objective, const stop_rule& rule,
                                   const Minimize& minimize) {
-    const double mean_mass = Loops::sum(clusters_, [&](std::size_t centre) { return mass_of(centre); }) / clusters_;
-    Loops::each(clusters_, [&](std::size_t centre) {
+    const double mean_mass =
+        Loops::sum(clusters_, [&, this](std::size_t centre) { return mass_of(centre); }) / clusters_;
+    Loops::each(clusters_, [&, this](std::size_t centre) {
       stretch_[centre] = sqrt(objective / (2 * (mass_of(centre) > 0 ? mass_of(centre) : mean_mass)));
     });
-    Loops::each(size(), [&](std::size_t i) { variables_[i] = centres_[i] / stretch_[centre_of(i)]; });
-    const auto place_centres = [&](const double* x) {
-      Loops::each(size(), [&](std::size_t i) { centres_[i] = x[i] * stretch_[centre_of(i)]; });
+    Loops::each(size(), [&, this](std::size_t i) { variables_[i] = centres_[i] / stretch_[centre_of(i)]; });
+    const auto place_centres = [&, this](const double* x) {
+      Loops::each(size(), [&, this](std::size_t i) { centres_[i] = x[i] * stretch_[centre_of(i)]; });
     };
-    const auto f = [&, unit = 1 / objective](const double* x, double* gradient) {
+    const auto f = [&, this, unit = 1 / objective](const double* x, double* gradient) {
       place_centres(x);
       const double value = evaluate_(centres_, shape, sums_);
-      Loops::each(size(), [&](std::size_t i) { gradient[i] = 2 * unit * half_gradient(i) * stretch_[centre_of(i)]; });
+      Loops::each(size(),
+                  [&, this](std::size_t i) { gradient[i] = 2 * unit * half_gradient(i) * stretch_[centre_of(i)]; });
       return value * unit;
     };
     minimize(f, variables_, size(), rule);

@@ -85,7 +85,7 @@ class solution {
  private:
   /// By its error. In many dimensions errors differ little, so the largest of several draws is taken.
   std::size_t draw_point(random_stream& random) const {
-    const auto error = [&](std::size_t point) {
+    const auto error = [&, this](std::size_t point) {
       return running_errors_[point] - (point != 0 ? running_errors_[point - 1] : 0);
     };
     std::size_t point = random.weighted(running_errors_);

@@ -110,7 +110,7 @@ class search {
   void run_in_order() {
     std::vector<move> moves(shop_->batches ? 1 : shop_->moves_at_once);
     const item_range mine = shop_->lanes.peers().my_share(moves.size());
-    shop_->lanes.run(mine.size(), [&](std::size_t task, std::size_t lane) {
+    shop_->lanes.run(mine.size(), [&, this](std::size_t task, std::size_t lane) {
       const std::size_t ahead = mine.begin + task;
       landscape& land = shop_->by_lane.empty() ? *shop_->land : *shop_->by_lane[lane];
       move& next = moves[ahead] = propose(moves_ + ahead, land);
@@ -137,24 +137,25 @@ class search {
   /// All moves count, and the best few compete for the pool.
   void run_generation() {
     std::vector<move> moves(tuning::generation);
-    const auto each_move = [&](std::size_t count, const auto& action) {
-      shop_->lanes.run(count, [&](std::size_t index, std::size_t lane) { action(index, *shop_->by_lane[lane]); });
+    const auto each_move = [&, this](std::size_t count, const auto& action) {
+      shop_->lanes.run(count, [&, this](std::size_t index, std::size_t lane) { action(index, *shop_->by_lane[lane]); });
     };
-    const auto descend_if = [&](const auto& is_wanted) {
+    const auto descend_if = [&, this](const auto& is_wanted) {
       std::vector<candidate*> batch;
       for (move& each : moves) {
         if (is_wanted(each)) batch.push_back(&each.trial);
       }
       shop_->batches->descend(batch);
     };
-    each_move(moves.size(), [&](std::size_t index, landscape& land) { moves[index] = propose(moves_ + index, land); });
-    descend_if([&](const move& each) { return is_grown(each); });
-    each_move(moves.size(), [&](std::size_t index, landscape& /*land*/) { merge_back(moves[index]); });
+    each_move(moves.size(),
+              [&, this](std::size_t index, landscape& land) { moves[index] = propose(moves_ + index, land); });
+    descend_if([&, this](const move& each) { return is_grown(each); });
+    each_move(moves.size(), [&, this](std::size_t index, landscape& /*land*/) { merge_back(moves[index]); });
     descend_if([](const move& /*each*/) { return true; });
 
     std::ranges::stable_sort(moves, {}, [](const move& each) { return each.trial.objective; });
     std::vector<std::optional<solution>> finalists(tuning::finalists);
-    each_move(finalists.size(), [&](std::size_t index, landscape& land) {
+    each_move(finalists.size(), [&, this](std::size_t index, landscape& land) {
       candidate& trial = moves[index].trial;
       polish(trial, land);
       if (is_welcome(trial.objective)) finalists[index].emplace(land, trial.centres, trial.objective);

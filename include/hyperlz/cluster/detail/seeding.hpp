@@ -67,7 +67,7 @@ class seeder {
   void cover(std::size_t point, const coverage& before, coverage& after) const {
     const std::size_t size = tile_size(dimensions_, width);
     const Real* centre = &tiles_[point / width * size + point % width];
-    call_widest<widest_crew<Real>>([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+    call_widest<widest_crew<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
       using crew = simd_crew<Real, Bytes>;
       double total = 0;
       for (std::size_t tile = 0; tile < tile_count_; ++tile) {

@@ -191,11 +191,12 @@ class tile_pass {
   }
 
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void write_distances(const real* tile, double* rows, std::uint32_t count) {
-    visit_centres(tile, {infinity, false}, [&](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
-      Crew::each_lane(count, Crew::root(distance), distance,
-                      [&](std::uint32_t lane, real length, real /*squared*/)
-                          HYPERLZ_INLINE_LAMBDA { rows[std::size_t{lane} * centres_.count + centre] = length; });
-    });
+    visit_centres(
+        tile, {infinity, false}, [&, this](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
+          Crew::each_lane(count, Crew::root(distance), distance,
+                          [&, this](std::uint32_t lane, real length, real /*squared*/)
+                              HYPERLZ_INLINE_LAMBDA { rows[std::size_t{lane} * centres_.count + centre] = length; });
+        });
   }
 
  private:
@@ -236,7 +237,7 @@ class tile_pass {
                                                         const Visit& visit) {
     if (boxed_ && reach.margin != infinity) {
       return each_near(tile + (dimensions() + 1) * width, reach,
-                       [&](std::uint32_t at) HYPERLZ_INLINE_LAMBDA { visit_run<1>(tile, at, visit); });
+                       [&, this](std::uint32_t at) HYPERLZ_INLINE_LAMBDA { visit_run<1>(tile, at, visit); });
     }
     for (std::uint32_t first = 0; first < shortlist_.count; first += Crew::centres_at_once)
       visit_run<Crew::centres_at_once>(tile, first, visit);

@@ -106,7 +106,7 @@ class kd_sorter {
     std::vector<std::span<entry>> parts{order_};
     while (parts.size() < 2 * exec.lanes() && parts.front().size() > 4096 + leaf_) {
       std::vector<std::span<entry>> halves(2 * parts.size());
-      exec.run(parts.size(), [&](std::size_t part, std::size_t /*lane*/) {
+      exec.run(parts.size(), [&, this](std::size_t part, std::size_t /*lane*/) {
         std::tie(halves[2 * part], halves[2 * part + 1]) = split(parts[part]);
       });
       parts = std::move(halves);
@@ -114,7 +114,7 @@ class kd_sorter {
     weighted_points result{matrix<double>::for_overwrite(order_.size(), set_->points.columns()),
                            std::vector<double>(order_.size())};
     std::erase_if(parts, [](std::span<entry> part) { return part.empty(); });
-    exec.run(parts.size(), [&](std::size_t part, std::size_t /*lane*/) {
+    exec.run(parts.size(), [&, this](std::size_t part, std::size_t /*lane*/) {
       sort(parts[part]);
       for (const entry& each : parts[part]) {
         const auto at = static_cast<std::size_t>(&each - order_.data());

@@ -43,7 +43,7 @@ class ward_merger {
         partners_(masses_.size()) {}
 
   matrix<double> merge_to(std::size_t clusters) && {
-    call_tuned([&] {
+    call_tuned([&, this] {
       for (std::size_t cluster = 0; cluster < masses_.size(); ++cluster) find_partner(cluster);
       for (std::size_t left = masses_.size(); left > clusters; --left) merge_cheapest();
     });
@@ -76,7 +76,7 @@ class ward_merger {
   }
 
   void merge_cheapest() {
-    const auto cheapest = [&] {
+    const auto cheapest = [&, this] {
       return static_cast<std::size_t>(std::ranges::min_element(partners_, {}, &partner::cost) - partners_.begin());
     };
     std::size_t kept = cheapest();

@@ -43,7 +43,7 @@ class archive_reader {
     bool is_relational = false;
     bool has_label = false;
     std::size_t attributes = 0;
-    read_header([&](const std::string& key, std::string_view rest) {
+    read_header([&, this](const std::string& key, std::string_view rest) {
       if (key != "@attribute") return;
       if (has_label) lines_.fail("the class must be the last attribute, and all others numeric");
       const std::string lower = lower_case(rest);
@@ -123,9 +123,9 @@ class archive_reader {
   /// Returns the length before any padding is dropped.
   std::size_t add(std::string_view text, std::string_view between_channels, const std::string& label) {
     std::vector<std::vector<double>> channels;
-    for_each_part(text, between_channels, [&](std::string_view channel) {
+    for_each_part(text, between_channels, [&, this](std::string_view channel) {
       std::vector<double>& values = channels.emplace_back();
-      for_each_part(channel, ",", [&](std::string_view cell) { values.push_back(value_of(cell)); });
+      for_each_part(channel, ",", [&, this](std::string_view cell) { values.push_back(value_of(cell)); });
     });
     return add_channels(channels, label);
   }
@@ -133,7 +133,7 @@ class archive_reader {
   /// Pairs such as `(2007-01-01 00:00:00,241.97)`. The times are dropped.
   void add_timed(std::string_view text, const std::string& label) {
     std::vector<std::vector<double>> channels(1);
-    for_each_part(text, ")", [&](std::string_view pair) {
+    for_each_part(text, ")", [&, this](std::string_view pair) {
       pair = trimmed(pair);
       if (pair.starts_with(':')) channels.emplace_back();
       if (!pair.empty()) channels.back().push_back(value_of(pair.substr(pair.rfind(',') + 1)));
@@ -157,7 +157,7 @@ class archive_reader {
     for (std::size_t channel = 0; channel < channels.size(); ++channel) {
       for (std::size_t at = 0; at < channels[channel].size(); ++at) signal(at, channel) = channels[channel][at];
     }
-    items_.add(gaps_.mend(std::move(signal), [&](std::size_t /*row*/) { return lines_.where(); }),
+    items_.add(gaps_.mend(std::move(signal), [&, this](std::size_t /*row*/) { return lines_.where(); }),
                name_ + ":" + std::to_string(items_.size() + 1), label);
     return length;
   }

@@ -40,7 +40,8 @@ class eigensystem {
       map(row(static_cast<std::size_t>(at)), at + 1) = symmetric.col(at).head(at + 1).cast<Real>();
     reduce();
     diagonalize();
-    exec.run(stride_ / strip_rows, [&](std::size_t strip, std::size_t /*lane*/) { write_vectors(strip * strip_rows); });
+    exec.run(stride_ / strip_rows,
+             [&, this](std::size_t strip, std::size_t /*lane*/) { write_vectors(strip * strip_rows); });
   }
 
  private:
@@ -76,7 +77,7 @@ class eigensystem {
       beside_[last - 1] = kept;
 
       std::ranges::fill(product, 0);
-      call_widest([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+      call_widest([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
         for (std::size_t at = 0; at < last; ++at)
           update_and_multiply<Bytes>(row(at), at, previous.data(), change.data(), row(last), product.data());
       });
@@ -117,7 +118,7 @@ class eigensystem {
     double* diagonal = values.data();
     double scale = 0;
     for (std::size_t at = 0; at < size_; ++at) scale = std::max(scale, std::abs(diagonal[at]) + std::abs(beside_[at]));
-    const auto is_joined = [&](std::size_t at) {
+    const auto is_joined = [&, this](std::size_t at) {
       return std::abs(beside_[at]) > std::numeric_limits<Real>::epsilon() / 16 * scale;
     };
     for (std::size_t last = std::max<std::size_t>(size_, 1) - 1; last != 0;) {
@@ -153,7 +154,7 @@ class eigensystem {
     buffer<Real> strip(size_ * strip_rows, 0);
     const std::size_t height = std::min(strip_rows, size_ - top);
     for (std::size_t at = 0; at < height; ++at) strip[(top + at) * strip_rows + at] = 1;
-    call_widest([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+    call_widest([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
       for (std::size_t first = 0; first < height; first += 4 * Bytes / sizeof(Real)) {
         for (std::size_t last = size_; last-- > 1;) reflect<Bytes>(&strip[first], row(last), last, factors_[last]);
         for (const sweep& steps : sweeps_) rotate<Bytes>(&strip[steps.first * strip_rows + first], steps);

@@ -44,7 +44,7 @@ class item_pieces {
 
   template <executor Executor, std::invocable<const piece&, std::size_t> Visitor>
   void visit(Executor& exec, const Visitor& visitor) const {
-    exec.run(task_starts_.size() - 1, [&](std::size_t task, std::size_t lane) {
+    exec.run(task_starts_.size() - 1, [&, this](std::size_t task, std::size_t lane) {
       for (std::size_t at = task_starts_[task]; at < task_starts_[task + 1]; ++at) visitor(pieces_[at], lane);
     });
   }
@@ -112,7 +112,7 @@ class alphabet {
   }
 
   void sort(const item_pieces<Symbol>& pieces) {
-    const auto drop_repeats = [&] {
+    const auto drop_repeats = [&, this] {
       std::ranges::sort(sorted_);
       sorted_.erase(std::unique(sorted_.begin(), sorted_.end()), sorted_.end());
       size_ = sorted_.size();

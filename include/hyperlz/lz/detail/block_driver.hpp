@@ -96,7 +96,7 @@ class block_driver {
 
   /// Returns false after a failed allocation, with the budgets lowered. A team cannot replan in step.
   bool try_plan() {
-    const auto shrink = [&](std::size_t& budget, std::size_t needed, std::size_t least) {
+    const auto shrink = [&, this](std::size_t& budget, std::size_t needed, std::size_t least) {
       if (peers_.size() > 1 || needed <= least || budget <= least) throw;
       budget = std::max(least, std::min(budget, needed) / 2);
       return false;
@@ -132,7 +132,7 @@ class block_driver {
                                                                   device_executor<Executor> ? 36 : 31)
                                                      : HUGE_VAL;
     const bool all_fit = rest.fits(is_square_ ? rows_.all() : rows_.all() + columns_.all());
-    const auto is_small = [&](const item_totals& part) {
+    const auto is_small = [&, this](const item_totals& part) {
       return part.items <= most_items &&
              static_cast<double>(part.items) * static_cast<double>(part.work()) <= most_work &&
              (all_fit || (rest.fits(part + part + part) && rest.fits(part + smallest_job_)));
@@ -185,7 +185,9 @@ class block_driver {
     const matrix_job job{host_of(*exec_), segments};
     const auto index = search_->index(*exec_, job.items());
     const auto& complexities = index.complexities();
-    const auto count = [&](const tile& whole, const tile_sink& sink) { dealer_.deal(job.items(), index, whole, sink); };
+    const auto count = [&, this](const tile& whole, const tile_sink& sink) {
+      dealer_.deal(job.items(), index, whole, sink);
+    };
     for (const auto& [down, across] : wanted) {
       const tile place{rows_.segment(numbers[down]), columns_.segment(numbers[across])};
       orders_->write({place,

@@ -104,13 +104,13 @@ class matrix_side {
         totals_.push_back(totals);
         continue;
       }
-      const std::size_t middle = middle_of(part, [&](std::size_t item) { return work_before(item); });
+      const std::size_t middle = middle_of(part, [&, this](std::size_t item) { return work_before(item); });
       parts.insert(parts.end(), {{middle, part.end}, {part.begin, middle}});
     }
   }
 
   [[nodiscard]] std::size_t middle_segment(item_range run) const {
-    return middle_of(run, [&](std::size_t number) {
+    return middle_of(run, [&, this](std::size_t number) {
       return work_before(number == segments() ? ends_.size() - 1 : segments_[number].begin);
     });
   }

@@ -70,7 +70,7 @@ struct write_earlier_neighbors {
     const std::uint32_t item = batch.item_at(rank);
     const std::uint32_t offset = batch.offsets[item];
     // `none`, and a position in an earlier item, both wrap round to more than the length.
-    const auto in_item = [&](std::uint32_t position) {
+    const auto in_item = [&, this](std::uint32_t position) {
       return lesser(position - offset, batch.offsets[item + 1] - offset);
     };
     const std::uint32_t position = tree.entries[rank];

@@ -39,7 +39,7 @@ class host_automaton_index {
         complexities_(items.size()),
         joints_(exec.lanes()) {
     std::vector<step_writer<Layout>> writers(exec.lanes(), step_writer{layout_});
-    exec.run(offsets_.size() - 1, [&](std::size_t group, std::size_t lane) {
+    exec.run(offsets_.size() - 1, [&, this](std::size_t group, std::size_t lane) {
       std::fill(steps_.data() + offsets_[group], steps_.data() + offsets_[group + 1], layout_.padding());
       for (std::size_t item = group * group_size; item < std::min(items.size(), (group + 1) * group_size); ++item) {
         parses_[item] =
@@ -54,7 +54,7 @@ class host_automaton_index {
   /// The last rows of `whole`, as far as they are best counted 32 at a time.
   [[nodiscard]] tile joint_part(const tile& whole) const {
     const std::size_t columns = symbols_in(whole.columns);
-    const std::size_t top = partition_index(whole.rows.begin, whole.rows.end, [&](std::size_t row) {
+    const std::size_t top = partition_index(whole.rows.begin, whole.rows.end, [&, this](std::size_t row) {
       return quickest(joint_automaton::lanes, (*items_)[row].size(), columns) == method::by_rows;
     });
     return {{top, whole.rows.end}, whole.columns};
@@ -75,7 +75,7 @@ class host_automaton_index {
       if (way == method::bit_sets)
         return count_together(bit_set_walk{layout_, *items_, pairs.rows, parses}, pairs, out);
       if (way == method::joint) {
-        call_tuned([&] { joints_[lane].build(*items_, pairs.rows); });
+        call_tuned([&, this] { joints_[lane].build(*items_, pairs.rows); });
         return count_together(joint_walk{joints_[lane].tables(), layout_, *items_, pairs.rows, parses}, pairs, out);
       }
     }
@@ -122,7 +122,7 @@ class host_automaton_index {
 
   template <class Walk>
   void count_together(Walk walk, const tile& pairs, matrix_view<count_t> out) const {
-    each_group(pairs.columns, [&](std::size_t group, item_range ys) {
+    each_group(pairs.columns, [&, this](std::size_t group, item_range ys) {
       const std::span steps{&steps_[offsets_[group]], offsets_[group + 1] - offsets_[group]};
       call_widest([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
         walk.template run<Bytes>(steps, {ys.begin % group_size, ys.end - group * group_size});
@@ -149,7 +149,7 @@ class host_automaton_index {
         starts[row] = build_table(layout_, (*items_)[pairs.rows.begin + top + row], &memory[row * table_size],
                                   &memory[batch * table_size]);
       }
-      each_group(pairs.columns, [&](std::size_t group, item_range ys) {
+      each_group(pairs.columns, [&, this](std::size_t group, item_range ys) {
         const std::span steps{&steps_[offsets_[group]], ((*items_)[ys.begin].size() + std::size_t{1}) * group_size};
         for (std::size_t row = 0; row < rows; ++row) {
           const group_counts counts = walk_group(layout_, &memory[row * table_size], starts[row], steps);

@@ -74,7 +74,7 @@ class host_suffix_index {
     suffixes_.resize(symbols);
     tables_.resize(table_words(indexes_));
     place_indexes(indexes_, suffixes_.data(), tables_.data());
-    exec.run(items.size(), [&](std::size_t item, std::size_t /*lane*/) {
+    exec.run(items.size(), [&, this](std::size_t item, std::size_t /*lane*/) {
       build_suffix_index(indexes_[item]);
       complexities_[item] = indexes_[item].parse.complexity();
     });

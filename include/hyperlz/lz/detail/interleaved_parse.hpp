@@ -27,7 +27,7 @@ class interleaved_parse {
       const auto bound = [&](std::size_t part) { return static_cast<std::uint32_t>(y.text.size() * part / parts); };
       for (std::size_t part = 0; part < parts; ++part) chunks.push_back({&y, bound(part), bound(part + 1)});
     }
-    call_tuned([&] { parse(chunks); });
+    call_tuned([&, this] { parse(chunks); });
 
     count_t* count = counts.data();
     for (auto part = chunks.begin(); part != chunks.end(); ++count) {

@@ -18,7 +18,7 @@ struct item_batch {
 
   /// The item that holds a position or a rank.
   [[nodiscard]] __device__ std::uint32_t item_at(std::uint32_t position) const {
-    return partition_index(0U, count - 1, [&](std::uint32_t item) { return offsets[item + 1] <= position; });
+    return partition_index(0U, count - 1, [&, this](std::uint32_t item) { return offsets[item + 1] <= position; });
   }
 };
 

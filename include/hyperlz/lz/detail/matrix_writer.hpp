@@ -60,7 +60,7 @@ class matrix_writer {
   }
 
   void count_into(const indexed_block& block, const tile& whole, matrix_view<Value> out) const {
-    block.count(whole, [&](const tile& pairs, matrix_view<const count_t> counts) {
+    block.count(whole, [&, this](const tile& pairs, matrix_view<const count_t> counts) {
       const std::size_t* places = &block.places[pairs.columns.begin];
       const count_t* of_y = &block.complexities[pairs.columns.begin];
       for (std::size_t x = pairs.rows.begin; x < pairs.rows.end; ++x) {
@@ -89,7 +89,7 @@ class matrix_writer {
     };
     const std::vector<double> of_x = in_callers_order(block.in_job.rows);
     const std::vector<double> of_y = in_callers_order(block.in_job.columns);
-    block.host.run(divide_up(of_x.size(), side), [&](std::size_t band, std::size_t /*lane*/) {
+    block.host.run(divide_up(of_x.size(), side), [&, this](std::size_t band, std::size_t /*lane*/) {
       const std::size_t top = band * side;
       const std::size_t height = std::min(side, of_x.size() - top);
       square across;  // NOLINT(*-member-init): written before it is read

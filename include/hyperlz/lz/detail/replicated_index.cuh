@@ -37,7 +37,7 @@ class replicated_index {
   template <class... Options>
   replicated_index(Executor& exec, const packed_corpus& items, const Options&... options)
       : exec_{&exec}, replicas_(exec.devices()) {
-    exec.for_each_device([&](std::size_t device, const gpu::stream& queue) {
+    exec.for_each_device([&, this](std::size_t device, const gpu::stream& queue) {
       const Local& local = replicas_[device].emplace(queue, items, device_corpus{exec, device, items}, options...);
       if (device == 0) complexities_ = local.complexities();
     });

@@ -25,13 +25,13 @@ class short_parse {
         words_{(size_ / 64 / stride + 1) * stride},
         memory_{std::make_unique_for_overwrite<std::uint64_t[]>(  // NOLINT(*-avoid-c-arrays)
             (std::min<std::size_t>(size_, 256) + 2) * mask_words() + size_ + 2 * std::size_t{words_})} {
-    call_tuned([&] { write_masks(text); });
+    call_tuned([&, this] { write_masks(text); });
   }
 
   /// Phrases are found for two halves at once, since each waits for the one before. The second half's parse is a
   /// guess, which the first then follows until they meet.
   [[nodiscard]] count_t count() {
-    return call_widest([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+    return call_widest([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
       const std::uint32_t middle = size_ * 7 / 16;
       count_t phrases = 0;
       std::uint32_t first = 0;

@@ -89,7 +89,7 @@ struct suffix_index {
   [[nodiscard]] HYPERLZ_HOST_DEVICE rank_range search_keys(std::uint64_t window) const {
     const rank_range bucket = bucket_range(window);
     const std::uint64_t key = window & key_mask;
-    return {partition_index(bucket.begin, bucket.end, [&](std::uint32_t rank) { return suffixes[rank] < key; }),
+    return {partition_index(bucket.begin, bucket.end, [&, this](std::uint32_t rank) { return suffixes[rank] < key; }),
             bucket.end};
   }
 
@@ -108,7 +108,7 @@ struct suffix_index {
 
   /// Call once `reach` is written.
   HYPERLZ_HOST_DEVICE void find_repeated_suffix() {
-    repeated_suffix = text.size() - partition_index(0U, text.size(), [&](std::uint32_t position) {
+    repeated_suffix = text.size() - partition_index(0U, text.size(), [&, this](std::uint32_t position) {
                         return reach[position] < text.size();
                       });
   }

@@ -36,7 +36,7 @@ class tile_dealer {
       };
       if (peers_.size() > 1) return tile_market{*exec_, tiles, count, sink}.run(*meter_);
     }
-    exec_->run(tiles.size(), [&](std::size_t task, std::size_t lane) {
+    exec_->run(tiles.size(), [&, this](std::size_t task, std::size_t lane) {
       const matrix_view<count_t> counts = tiles[task].view(lane_memory(lane, tiles[task].pairs.pairs()));
       index.count(tiles[task].pairs, counts, lane);
       sink(tiles[task].pairs, counts);

@@ -29,12 +29,13 @@ class tile_market {
       : exec_{&exec}, peers_{exec.peers()}, tiles_{tiles}, count_{&count}, sink_{&sink} {}
 
   void run(progress_meter& meter) && {
-    std::thread lanes{
-        [this] { or_fail([&] { exec_->run(exec_->lanes(), [&](std::size_t, std::size_t lane) { serve(lane); }); }); }};
-    or_fail([&] {
+    std::thread lanes{[this] {
+      or_fail([&, this] { exec_->run(exec_->lanes(), [&, this](std::size_t, std::size_t lane) { serve(lane); }); });
+    }};
+    or_fail([&, this] {
       while (settled_ < tiles_.size()) meet(meter);
     });
-    change([&] { is_closed_ = true; });
+    change([&, this] { is_closed_ = true; });
     lanes.join();
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -66,22 +67,22 @@ class tile_market {
     try {
       action();
     } catch (...) {
-      change([&] { failure_ = failure_ ? failure_ : std::current_exception(); });
+      change([&, this] { failure_ = failure_ ? failure_ : std::current_exception(); });
     }
   }
 
   void serve(std::size_t lane) {
     for (std::unique_lock lock{mutex_};; lock.lock()) {
-      changed_.wait(lock, [&] { return !queue_.empty() || is_closed_ || failure_; });
+      changed_.wait(lock, [&, this] { return !queue_.empty() || is_closed_ || failure_; });
       if (queue_.empty() || failure_) return;
       job next = std::move(queue_.front());
       queue_.pop_front();
       lock.unlock();
-      or_fail([&] {
+      or_fail([&, this] {
         const planned_tile& planned = tiles_[next.number];
         if (!next.is_counted) (*count_)(planned.pairs, planned.view(next.counts.data()), lane);
         if (*sink_) (*sink_)(planned.pairs, planned.view(next.counts.data()));
-        change([&] { (next.is_counted ? spare_ : finished_).push_back(std::move(next)); });
+        change([&, this] { (next.is_counted ? spare_ : finished_).push_back(std::move(next)); });
       });
     }
   }
@@ -109,7 +110,8 @@ class tile_market {
 
   report await_work(std::vector<job>& finished) {
     std::unique_lock lock{mutex_};
-    changed_.wait_for(lock, std::chrono::milliseconds{4}, [&] { return finished_.size() == in_hand_ || failure_; });
+    changed_.wait_for(lock, std::chrono::milliseconds{4},
+                      [&, this] { return finished_.size() == in_hand_ || failure_; });
     if (failure_) std::rethrow_exception(failure_);
     finished.swap(finished_);
     in_hand_ -= finished.size();
@@ -130,7 +132,7 @@ class tile_market {
         if (rank != peers_.rank()) continue;
         job next = make_job(number, false);
         ++in_hand_;
-        change([&] { queue_.push_back(std::move(next)); });
+        change([&, this] { queue_.push_back(std::move(next)); });
       }
     }
   }
@@ -155,7 +157,7 @@ class tile_market {
       }
     }
     peers_.transfer(parcels);
-    change([&] {
+    change([&, this] {
       for (job& each : received) queue_.push_front(std::move(each));
     });
     settled_ += numbers.size();
