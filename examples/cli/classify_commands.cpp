@@ -29,13 +29,11 @@ io::read_options reading_for_training(const settings& options) {
 
 classifier_options classifier_for(const session& run) {
   const settings& options = run.options;
-  const classifier_name name = options.classifier.value_or(options.paper_preset ? classifier_name::knn_rows
-                                                           : options.k          ? classifier_name::knn
-                                                                                : classifier_name::ridge);
+  const classifier_kind unless_named = options.paper_preset ? classifier_kind::knn_rows
+                                       : options.k          ? classifier_kind::knn
+                                                            : classifier_kind::ridge;
   return {
-      .kind = name == classifier_name::ridge ? classifier_kind::ridge
-              : name == classifier_name::knn ? classifier_kind::knn
-                                             : classifier_kind::knn_rows,
+      .kind = options.classifier.value_or(unless_named),
       .distance = options.distance.value_or(options.paper_preset ? distance_name::lzd : distance_name::lzd_symmetric),
       .views = run.views(classifier_views()),
       .neighbors = options.k.value_or(1),

@@ -228,7 +228,7 @@ class command_line {
                   "Mix a recording's windows over the folds, as the LZD paper did")
         ->excludes(test);
     command.add_option("--model", options_.model, "Save the classifier, trained on all the inputs")->type_name("FILE");
-    add_choice<classifier_name>(command, "--classifier", options_.classifier, {"ridge", "knn", "knn-rows"},
+    add_choice<classifier_kind>(command, "--classifier", options_.classifier, {"ridge", "knn", "knn-rows"},
                                 "(default: ridge, or knn with -k)");
     add_count(command, "-k", options_.k, "Neighbors that vote (default: 1)");
     add_choice<vote_weight>(command, "--weights", options_.weight, {"equal", "inverse", "similarity"},

@@ -6,9 +6,7 @@
 #include <hyperlz/cluster/options.hpp>
 #include <hyperlz/core/team.hpp>
 #include <hyperlz/io/read_options.hpp>
-#include <hyperlz/learn/neighbor_vote.hpp>
-#include <hyperlz/learn/symbolizer.hpp>
-#include <hyperlz/lz/named_distance.hpp>
+#include <hyperlz/learn/classifier_options.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,7 +15,6 @@ namespace hyperlz::cli {
 
 enum class searcher_name : std::uint8_t { automatic, automaton, suffix_array, scan };
 enum class optimizer_name : std::uint8_t { lbfgs, bfgs };
-enum class classifier_name : std::uint8_t { ridge, knn, knn_rows };
 
 using paths = std::vector<std::filesystem::path>;
 
@@ -60,7 +57,7 @@ struct settings {
   paths test;
   std::optional<std::size_t> folds;
   bool shuffle_folds = false;
-  std::optional<classifier_name> classifier;
+  std::optional<classifier_kind> classifier;
   vote_weight weight = vote_weight::equal;
   bool tfidf = false;
   std::filesystem::path model;

@@ -78,7 +78,7 @@ TEST_CASE("only a smoothed pass takes a coarser layer, and gives nearly the same
   const blobs set{4000, 2, 6, 3, 2};
   const auto sorted = std::make_shared<detail::tiled_set>(
       detail::kd_sorter{{set.points, std::vector<double>(4000, 1)}, detail::layer_ratio}.sorted({}), true);
-  const detail::layered_set layers{sorted, 1};
+  const detail::layered_set layers{sorted, 1, 6};
   REQUIRE(layers.terms().size() == detail::most_layers);
   CHECK(evaluate(*layers.landscape_on({}), set.centres, {}) == evaluate(*sorted->landscape_on({}), set.centres, {}));
   for (const detail::layer_terms& terms : layers.terms().subspan(1)) {

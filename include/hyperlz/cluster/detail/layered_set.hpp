@@ -15,7 +15,8 @@
 namespace hyperlz::detail {
 
 inline constexpr std::size_t most_layers = 3;
-inline constexpr std::size_t layer_ratio = 4;  ///< Of one layer's leaves to those of the one before
+inline constexpr std::size_t layer_ratio = 4;             ///< Of one layer's leaves to those of the one before
+inline constexpr std::size_t least_means_a_cluster = 16;  ///< With fewer, a search more often misses the best minimum
 
 struct layer_terms {
   double least_tau = 0;  ///< The layer serves above this
@@ -33,7 +34,8 @@ HYPERLZ_HOST_DEVICE inline std::size_t layer_for(const layer_terms* terms, std::
 class layered_set {
  public:
   /// `sorted` is in the order of a kd-tree, down to runs of `leaf` points, or of `layer_ratio` if that is 1.
-  layered_set(const std::shared_ptr<const tiled_set>& sorted, std::size_t leaf) : sets_{sorted}, terms_(1) {
+  layered_set(const std::shared_ptr<const tiled_set>& sorted, std::size_t leaf, std::size_t clusters)
+      : sets_{sorted}, terms_(1) {
     const weighted_points& points = sorted->points();
     if (points.points.columns() > most_merged_dimensions) return;
     double first_error = 0;
@@ -43,7 +45,7 @@ class layered_set {
       sets_.front() = std::make_shared<tiled_set>(std::move(first.means), sorted->is_single());
     }
     const double mass = std::accumulate(points.weights.begin(), points.weights.end(), 0.0);
-    for (leaf *= layer_ratio; sets_.size() < most_layers && points.size() / leaf >= 4 * host_tile_width;
+    for (leaf *= layer_ratio; sets_.size() < most_layers && points.size() / leaf >= least_means_a_cluster * clusters;
          leaf *= layer_ratio) {
       merged_leaves next = merge_leaves(points, leaf);
       terms_.push_back({std::sqrt(next.error / mass), next.error - first_error});

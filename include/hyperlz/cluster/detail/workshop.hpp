@@ -66,7 +66,7 @@ inline workshop make_host_workshop(const executor_ref& exec, const landscape& al
                                                                            : layer_ratio;
   workshop shop;
   shop.sample_tiles = std::make_shared<tiled_set>(kd_sorter{unsorted, sorted_run}.sorted(exec), is_single, exec);
-  shop.layers = std::make_unique<layered_set>(shop.sample_tiles, leaf);
+  shop.layers = std::make_unique<layered_set>(shop.sample_tiles, leaf, clusters);
   if (leaf > 1) shop.sample = shop.sample_tiles->landscape_on(exec);
   shop.land = shop.layers->landscape_on(exec);
   return shop;

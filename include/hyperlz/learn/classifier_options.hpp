@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/learn/neighbor_vote.hpp>
+#include <hyperlz/learn/symbolizer.hpp>
+#include <hyperlz/lz/named_distance.hpp>
+#include <vector>
+
+namespace hyperlz {
+
+enum class classifier_kind : std::uint8_t {
+  ridge,     ///< `kernel_ridge`
+  knn,       ///< A vote of the nearest by the distance itself
+  knn_rows,  ///< The paper's: a vote of the nearest by the RMS difference between rows of distances
+};
+
+struct classifier_options {
+  classifier_kind kind = classifier_kind::ridge;
+  distance_name distance = distance_name::lzd_symmetric;
+  std::vector<symbolizer_options> views = classifier_views();  ///< For series
+  std::size_t neighbors = 1;
+  vote_weight weight = vote_weight::equal;
+  std::size_t landmarks = 0;  ///< 0 is all items, or `automatic_landmarks` of them past `most_without_landmarks`
+  std::uint64_t seed = 0;     ///< Picks the landmarks
+};
+
+}  // namespace hyperlz
