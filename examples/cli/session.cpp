@@ -18,6 +18,14 @@ std::size_t total_length(const dataset& items) {
   return total;
 }
 
+/// One core's time for a symbol of one item after another. Bit sets take the shorter series of several channels; past
+/// them, more channels mean shorter phrases.
+double symbol_nanoseconds(double length, double channels) {
+  if (length < 512) return 0.25;
+  if (channels > 1 && length < std::min(45'000., 2048 * channels)) return 0.3 + length / channels / 1000;
+  return (length < 8192 ? 0.5 : 2) + (channels - 1) / 3;
+}
+
 }  // namespace
 
 session::session(const settings& given, paths other_outputs)
@@ -129,15 +137,11 @@ std::string describe(const dataset& items) {
 double indexing_seconds(const dataset& items) { return 35e-9 * static_cast<double>(total_length(items)); }
 
 double pair_seconds(const dataset& rows, const dataset& columns) {
-  // Nanoseconds a symbol rise with the length, and with the channels, which shorten the phrases.
-  const double channels = columns.has_series() ? static_cast<double>(columns.signals.front().columns() - 1) : 0;
+  const double channels = columns.has_series() ? static_cast<double>(columns.signals.front().columns()) : 1;
   double row_seconds = 0;
   for (std::size_t item = 0; item < columns.size(); ++item) {
     const auto length = static_cast<double>(length_of(columns, item));
-    row_seconds += 10e-9 + length * 1e-9 *
-                               (length < 512    ? 0.25
-                                : length < 8192 ? 0.5 + channels / 3
-                                                : 2 + channels / 3);
+    row_seconds += 1e-9 * (10 + length * symbol_nanoseconds(length, channels));
   }
   return row_seconds * static_cast<double>(rows.size()) + indexing_seconds(rows) +
          (&rows == &columns ? 0 : indexing_seconds(columns));

@@ -10,6 +10,15 @@ struct three_threads : thread_pool {
   three_threads() : thread_pool{3} {}
 };
 
+/// Cuts items to whole instants, and gives each channel its own symbols.
+std::vector<symbols> as_channels(std::vector<symbols> items, std::uint32_t channels) {
+  for (symbols& item : items) {
+    item.resize(item.size() / channels * channels);
+    for (std::uint32_t at = 0; at < item.size(); ++at) item[at] = item[at] * channels + at % channels;
+  }
+  return items;
+}
+
 }  // namespace
 
 TYPE_TO_STRING(serial);
@@ -65,7 +74,7 @@ TEST_CASE("blocks shrink when an allocation fails, and a lane's failure reaches 
 
 TEST_CASE("each way to walk counts as the suffix array does, with any instructions") {
   using method = detail::host_automaton_index<detail::narrow_layout>::method;
-  for (std::uint32_t seed = 0; seed < 18; ++seed) {
+  for (std::uint32_t seed = 0; seed < 30; ++seed) {
     CAPTURE(seed);
     const instructions_at_most limit{seed % 3};
     generator make{seed};
@@ -73,6 +82,7 @@ TEST_CASE("each way to walk counts as the suffix array does, with any instructio
     for (std::size_t item = 0; item < items.size() && seed % 2 == 1; item += 2)
       items[item] = make.uniform(make.below(40), 2 + seed);
     items[seed].clear();
+    if (seed >= 18) items = as_channels(items, 2 + seed % 5);
     std::ranges::sort(items, std::greater{}, &symbols::size);
     serial exec;
     const packed_corpus packed{exec, items};
@@ -88,6 +98,34 @@ TEST_CASE("each way to walk counts as the suffix array does, with any instructio
         require_same(counts, expected);
       }
     }
+  }
+}
+
+TEST_CASE("the period is what lengths and places have in common") {
+  const auto period = [](const std::vector<std::string>& items) {
+    serial exec;
+    return detail::period_of({exec, items});
+  };
+  CHECK(period({"abcaBc", "", "Abc"}) == 3);
+  CHECK(period({"abcdabcd", "cbad"}) == 2);
+  CHECK(period({"abcdefabcdef", "abcabc", "defdef"}) == 3);
+  CHECK(period({"abab", "aba"}) == 1);
+  CHECK(period({"abab", "ba"}) == 1);
+  CHECK(period({"", ""}) == 1);
+}
+
+TEST_CASE("series of many channels") {
+  for (std::uint32_t seed = 0; seed < 3; ++seed) {
+    CAPTURE(seed);
+    const instructions_at_most limit{seed};
+    generator make{seed};
+    std::vector<symbols> items = make.near_periodic(97, 3000, 3);
+    for (std::size_t item = 0; item < items.size(); item += 3)
+      items[item] = make.uniform(make.below(3000), 2 + 4 * seed);
+    items = as_channels(items, 48 - 7 * seed);
+    three_threads exec;
+    require_same(pair_counts(exec, items), pair_counts(exec, items, suffix_array{}));
+    CHECK(distance_matrix(exec, items) == distance_matrix(exec, items, lzd{}, suffix_array{}));
   }
 }
 

@@ -10,6 +10,8 @@
 #include <hyperlz/lz/detail/automaton_walk.hpp>
 #include <hyperlz/lz/detail/bit_set_walk.hpp>
 #include <hyperlz/lz/detail/joint_walk.hpp>
+#include <hyperlz/lz/detail/lag_steps.hpp>
+#include <hyperlz/lz/detail/period.hpp>
 #include <hyperlz/lz/detail/row_walk.hpp>
 #include <hyperlz/lz/detail/step_writer.hpp>
 #include <hyperlz/lz/searcher.hpp>
@@ -19,11 +21,15 @@
 
 namespace hyperlz::detail {
 
+/// A larger table for one item misses the cache too often.
+inline constexpr std::size_t most_host_table_bytes = std::size_t{2} << 20;
+
 /// Keeps only the steps. Each tile builds what it needs of its Xs in cache, in the way that is quickest for its size.
 template <class Layout>
 class host_automaton_index {
   using entry = typename Layout::entry;
   using step = typename Layout::step;
+  using bit_sets = bit_set_walk<Layout>;
 
  public:
   enum class method : std::uint8_t { by_rows, bit_sets, joint };
@@ -33,20 +39,18 @@ class host_automaton_index {
   host_automaton_index(Executor& exec, const packed_corpus& items, std::size_t longest)
       : items_{&items},
         layout_{items.alphabet_size()},
+        period_{period_of(items)},
         offsets_{group_offsets(items, longest)},
         steps_(offsets_.back()),
         parses_(items.size()),
         complexities_(items.size()),
         joints_(exec.lanes()) {
     std::vector<step_writer<Layout>> writers(exec.lanes(), step_writer{layout_});
+    std::vector<lag_steps> by_lags(exec.lanes());
     exec.run(offsets_.size() - 1, [&, this](std::size_t group, std::size_t lane) {
-      std::fill(steps_.data() + offsets_[group], steps_.data() + offsets_[group + 1], layout_.padding());
-      for (std::size_t item = group * group_size; item < std::min(items.size(), (group + 1) * group_size); ++item) {
-        parses_[item] =
-            writers[lane](unless_longer(items[item], longest), &steps_[offsets_[group] + item % group_size]);
-        complexities_[item] = parses_[item].complexity();
-      }
+      write_group(group, longest, writers[lane], by_lags[lane]);
     });
+    std::ranges::transform(parses_, complexities_.begin(), &parse_summary::complexity);
   }
 
   [[nodiscard]] std::span<const count_t> complexities() const { return complexities_; }
@@ -70,10 +74,10 @@ class host_automaton_index {
 
   /// For up to 32 rows.
   void count_by(method way, const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
+    const auto parses = std::span{parses_}.subspan(pairs.rows.begin);
+    if (way == method::bit_sets)
+      return count_together(bit_sets{layout_, *items_, period_, pairs.rows, parses}, pairs, out);
     if constexpr (is_narrow) {
-      const auto parses = std::span{parses_}.subspan(pairs.rows.begin);
-      if (way == method::bit_sets)
-        return count_together(bit_set_walk{layout_, *items_, pairs.rows, parses}, pairs, out);
       if (way == method::joint) {
         call_tuned([&, this] { joints_[lane].build(*items_, pairs.rows); });
         return count_together(joint_walk{joints_[lane].tables(), layout_, *items_, pairs.rows, parses}, pairs, out);
@@ -84,7 +88,40 @@ class host_automaton_index {
 
  private:
   static constexpr bool is_narrow = std::is_same_v<Layout, narrow_layout>;
-  static_assert(bit_set_walk::lanes == joint_automaton::lanes);
+  static_assert(bit_sets::lanes == joint_automaton::lanes);
+
+  /// How much longer vector work takes than with the widest registers.
+  static double vector_cost() { return has_avx512() ? 1 : has_avx2() ? 1.5 : 3; }
+
+  /// Nanoseconds a symbol.
+  [[nodiscard]] double automaton_cost() const { return 20 + layout_.width / 10.0; }
+
+  /// An item this long has a bit set that fits the cache, and a table that does not.
+  [[nodiscard]] bool outgrows_table(std::size_t length) const {
+    return bit_sets::suits(length, items_->alphabet_size(), period_) &&
+           layout_.table_entries(length) * sizeof(entry) > most_host_table_bytes;
+  }
+
+  /// For a group that has `symbols` symbols in `length` places.
+  [[nodiscard]] bool is_best_by_lags(std::size_t length, double symbols) const {
+    if (length > lag_steps::max_length || items_->alphabet_size() > lag_steps::max_alphabet) return false;
+    const auto places = static_cast<double>(length);
+    return outgrows_table(length - 1) ||
+           places * (20 + vector_cost() * places / period_ / 3) < symbols * automaton_cost();
+  }
+
+  void write_group(std::size_t group, std::size_t longest, step_writer<Layout>& writer, lag_steps& by_lags) {
+    const std::span steps{&steps_[offsets_[group]], offsets_[group + 1] - offsets_[group]};
+    const std::size_t first = group * group_size;
+    std::vector<packed_sequence> texts;
+    double symbols = 0;
+    for (std::size_t item = first; item < std::min(items_->size(), first + group_size); ++item)
+      symbols += texts.emplace_back(unless_longer((*items_)[item], longest)).size();
+    std::ranges::fill(steps, layout_.padding());
+    if (is_best_by_lags(steps.size() / group_size, symbols))
+      return by_lags.write(layout_, texts, period_, steps, &parses_[first]);
+    for (std::size_t lane = 0; lane < texts.size(); ++lane) parses_[first + lane] = writer(texts[lane], &steps[lane]);
+  }
 
   [[nodiscard]] std::size_t symbols_in(item_range range) const {
     std::size_t symbols = 0;
@@ -94,22 +131,20 @@ class host_automaton_index {
 
   /// Each way has measured nanoseconds for a symbol of X in its build, and for one of Y in its walk.
   [[nodiscard]] method quickest(std::size_t rows, std::size_t longest, std::size_t column_symbols) const {
-    if (!is_narrow || column_symbols == 0) return method::by_rows;
     const auto cost = [&](bool fits, double build, double walk) {
       return fits ? build * static_cast<double>(rows * longest) + walk * static_cast<double>(column_symbols) : HUGE_VAL;
     };
     const std::size_t alphabet_size = items_->alphabet_size();
     const double width = layout_.width;
-    const double vector_cost = has_avx512() ? 1 : has_avx2() ? 1.5 : 3;
     // A lane with only a tile or two also pays for touching a joint automaton's memory.
     const bool is_reused = items_->size() >= 4 * joint_automaton::lanes * joints_.size();
     const std::array costs{
-        cost(true, 20 + width / 10, 0.45 * static_cast<double>(rows)),
-        cost(bit_set_walk::suits(longest, alphabet_size), 3 + width / 500,
-             vector_cost * (4 + 0.7 * static_cast<double>(bit_set_walk::words_for(longest)))),
-        cost(items_->size() >= joint_automaton::least_items && longest < joint_automaton::length_mask &&
+        cost(!outgrows_table(longest), automaton_cost(), 0.45 * static_cast<double>(rows)),
+        cost(bit_sets::suits(longest, alphabet_size, period_), 3 + width / 500,
+             vector_cost() * (4 + 0.7 * static_cast<double>(bit_sets::words_for(longest, period_)))),
+        cost(is_narrow && items_->size() >= joint_automaton::least_items && longest < joint_automaton::length_mask &&
                  joint_automaton::bytes_for(rows * longest, alphabet_size) <= joint_automaton::most_bytes,
-             (40 + width / 2) * (is_reused ? 1 : 2), 2 + 2 * vector_cost)};
+             (40 + width / 2) * (is_reused ? 1 : 2), 2 + 2 * vector_cost())};
     return static_cast<method>(std::ranges::min_element(costs) - costs.begin());
   }
 
@@ -161,6 +196,7 @@ class host_automaton_index {
 
   const packed_corpus* items_;
   Layout layout_;
+  std::uint32_t period_;
   std::vector<std::size_t> offsets_;
   buffer<step> steps_;
   std::vector<parse_summary> parses_;

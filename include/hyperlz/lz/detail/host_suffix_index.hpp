@@ -56,13 +56,7 @@ inline void build_suffix_index(suffix_index& index) {
     write_reach(index, neighbors);
   });
   index.find_repeated_suffix();
-  for (std::uint32_t start = 0; start < index.text.size(); start = index.reach[start] + 1) {
-    if (index.reach[start] < index.text.size()) {
-      ++index.parse.finished;
-    } else {
-      index.parse.open_length = index.text.size() - start;
-    }
-  }
+  index.parse = parse_by(index.text.size(), [&](std::uint32_t start) { return index.reach[start]; });
 }
 
 class host_suffix_index {
