@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/buffer.hpp>
@@ -15,7 +16,7 @@ class prefix_chains {
  public:
   explicit prefix_chains(const packed_sequence& text)
       : text_{text},
-        key_bits_{bits_for(text.size() / 2 | 2)},
+        key_bits_{key_bits_for(text)},
         deepest_{text.format.symbols_in(key_bits_ - 1)},
         latest_(std::size_t{1} << key_bits_, no_link),
         is_seen_(std::size_t{2} << (deepest_ * text.format.bits()), 0),
@@ -36,28 +37,38 @@ class prefix_chains {
   /// A place with no link holds this, plus its longest match, which is shorter than the key.
   static constexpr std::uint32_t no_link = 1U << 31;
 
+  /// An alphabet of more than two bits seldom fills them, which leaves many keys unused.
+  static std::uint32_t key_bits_for(const packed_sequence& text) {
+    const std::uint32_t places = std::max(text.size(), 4U);
+    return bits_for(text.format.bits() > 2 ? places - 1 : places / 2);
+  }
+
   void link_more() {
     const packed_sequence text = text_;
     const std::uint32_t bits = text.format.bits();
     const std::uint32_t deepest = deepest_;
-    const std::uint32_t key_shift = 64 - key_bits_;
-    const std::uint32_t end = std::min(text.size(), linked_ + 128);
+    const std::uint32_t key_bits = key_bits_;
+    const std::uint32_t first = linked_;
     std::uint32_t* latest = latest_.data();
     std::uint32_t* links = links_.data();
     std::uint8_t* is_seen = is_seen_.data();
-    for (std::uint32_t at = linked_; at < end; ++at) {
-      __builtin_prefetch(latest + (text.window(std::min(at + 24, text.size())) >> key_shift));
-      const std::uint64_t window = text.window(at);
+    std::array<std::uint32_t, 32> keys;  // NOLINT(*-member-init): as many as can miss the cache at once
+    const std::uint32_t count = std::min<std::uint32_t>(text.size() - first, keys.size());
+    for (std::uint32_t at = 0; at < count; ++at) {
+      keys[at] = static_cast<std::uint32_t>(text.window(first + at) >> (64 - key_bits));
+      __builtin_prefetch(latest + keys[at]);
+    }
+    for (std::uint32_t at = 0; at < count; ++at) {
       // A leading 1 keeps strings of different lengths apart.
-      std::uint64_t string = (window >> 1 | top_bits(1)) >> (63 - deepest * bits);
+      std::uint32_t string = (keys[at] | 1U << key_bits) >> (key_bits - deepest * bits);
       std::uint32_t length = deepest;
       for (; length != 0 && is_seen[string] == 0; --length, string >>= bits) is_seen[string] = 1;
-      const std::uint32_t earlier = std::exchange(latest[window >> key_shift], at);
-      links[at] = earlier + (earlier >> 31) * length;
+      const std::uint32_t earlier = std::exchange(latest[keys[at]], first + at);
+      links[first + at] = earlier + (earlier >> 31) * length;
       __builtin_prefetch(links + (earlier & ~no_link));
       __builtin_prefetch(text.words + std::uint64_t{earlier & ~no_link} * bits / 64);
     }
-    linked_ = end;
+    linked_ += count;
   }
 
   packed_sequence text_;
