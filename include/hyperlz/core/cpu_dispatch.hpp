@@ -62,9 +62,10 @@ auto call_tuned(const Body& body) {
 }
 
 /// Calls `body<Bytes>()` with the width of the widest registers up to `MostBytes`, and compiled for them.
+/// Without optimisation they would only lengthen the build.
 template <std::size_t MostBytes = 64, class Body>
 auto call_widest(const Body& body) {
-#ifdef __x86_64__
+#if defined(__x86_64__) && defined(__OPTIMIZE__)
   if constexpr (MostBytes >= 64) {
     if (has_avx512()) return call_64_bytes_wide(body);
   }

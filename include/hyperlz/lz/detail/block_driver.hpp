@@ -88,10 +88,13 @@ class block_driver {
   }
 
   [[nodiscard]] item_totals second_longest() const {
-    std::vector<std::size_t> lengths;
-    for (const auto& item : row_items_) lengths.push_back(item.size());
-    std::ranges::nth_element(lengths, lengths.begin() + 1, std::greater{});
-    return {1, lengths[1], lengths[1]};
+    std::size_t longest = 0;
+    std::size_t second = 0;
+    for (const auto& item : row_items_) {
+      second = std::max(second, std::min(longest, item.size()));
+      longest = std::max(longest, item.size());
+    }
+    return {1, second, second};
   }
 
   /// Returns false after a failed allocation, with the budgets lowered. A team cannot replan in step.

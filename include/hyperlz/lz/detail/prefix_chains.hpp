@@ -37,10 +37,28 @@ class prefix_chains {
   /// A place with no link holds this, plus its longest match, which is shorter than the key.
   static constexpr std::uint32_t no_link = 1U << 31;
 
+  static constexpr std::uint32_t batch = 32;  ///< About as many as can miss the cache at once
+  using batch_keys = std::array<std::uint32_t, batch>;
+
   /// An alphabet of more than two bits seldom fills them, which leaves many keys unused.
   static std::uint32_t key_bits_for(const packed_sequence& text) {
     const std::uint32_t places = std::max(text.size(), 4U);
     return bits_for(text.format.bits() > 2 ? places - 1 : places / 2);
+  }
+
+  /// Reads the keys of the next `count` places, and prefetches their entries in `latest_`.
+  template <std::uint32_t PerWindow>
+  [[nodiscard]] batch_keys fetch_keys(std::uint32_t count) const {
+    batch_keys keys;  // NOLINT(*-member-init)
+    for (std::uint32_t at = 0; at < count; at += PerWindow) {
+      std::uint64_t window = text_.window(linked_ + at);
+      unrolled<PerWindow>([&, this](std::size_t next) {
+        keys[at + next] = static_cast<std::uint32_t>(window >> (64 - key_bits_));
+        __builtin_prefetch(&latest_[keys[at + next]]);
+        window <<= text_.format.bits();
+      });
+    }
+    return keys;
   }
 
   void link_more() {
@@ -52,12 +70,8 @@ class prefix_chains {
     std::uint32_t* latest = latest_.data();
     std::uint32_t* links = links_.data();
     std::uint8_t* is_seen = is_seen_.data();
-    std::array<std::uint32_t, 32> keys;  // NOLINT(*-member-init): as many as can miss the cache at once
-    const std::uint32_t count = std::min<std::uint32_t>(text.size() - first, keys.size());
-    for (std::uint32_t at = 0; at < count; ++at) {
-      keys[at] = static_cast<std::uint32_t>(text.window(first + at) >> (64 - key_bits));
-      __builtin_prefetch(latest + keys[at]);
-    }
+    const std::uint32_t count = std::min(text.size() - first, batch);
+    const batch_keys keys = bits <= 8 ? fetch_keys<4>(count) : fetch_keys<1>(count);
     for (std::uint32_t at = 0; at < count; ++at) {
       // A leading 1 keeps strings of different lengths apart.
       std::uint32_t string = (keys[at] | 1U << key_bits) >> (key_bits - deepest * bits);

@@ -118,15 +118,14 @@ class induced_sorter {
 };
 
 template <std::unsigned_integral Symbol>
-buffer<std::uint32_t> sort_suffixes_as(const packed_sequence& text) {
+buffer<std::uint32_t> sort_suffixes_as(const packed_sequence text) {
   buffer<Symbol> symbols(text.size());
-  for (std::uint32_t position = 0; position < text.size(); ++position)
-    symbols[position] = static_cast<Symbol>(text[position]);
+  for (std::uint32_t position = 0; Symbol& symbol : symbols) symbol = static_cast<Symbol>(text[position++]);
   std::size_t alphabet_size = std::size_t{1} << text.format.bits();
   if (alphabet_size > std::max<std::size_t>(256, text.size())) {
     // Buckets for the whole job's alphabet would cost more than this item does.
-    buffer<Symbol> used = symbols;
-    std::ranges::sort(used);
+    buffer<std::uint64_t> used(symbols.begin(), symbols.end());
+    std::ranges::sort(std::span{used});
     for (Symbol& symbol : symbols) symbol = static_cast<Symbol>(std::ranges::lower_bound(used, symbol) - used.begin());
     alphabet_size = used.size();
   }
