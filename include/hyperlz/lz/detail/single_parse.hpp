@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/cpu_dispatch.hpp>
@@ -8,22 +9,30 @@
 #include <hyperlz/lz/detail/prefix_chains.hpp>
 #include <hyperlz/lz/detail/suffix_sort.hpp>
 #include <hyperlz/lz/packed_sequence.hpp>
+#include <utility>
 #include <vector>
 
 // The parse of one item by itself, which needs matches only where phrases start.
 namespace hyperlz::detail {
 
-/// Parses for as long as that costs less than sorting would.
+/// Parses for as long as that promises to cost less than sorting would. Chains lengthen in step with the position, so
+/// their allowance grows with its square. A long item's is smaller, because its probes miss the cache.
 inline void parse_with_chains(const packed_sequence text, std::vector<std::uint32_t>& ends) {
   prefix_chains chains{text};
   ends.reserve(text.size() / 2);
+  const double length = std::max(text.size(), 1U);
+  const double share = std::min(1.0, std::sqrt(0x1p20 / length));
+  const double per_place = 0.2 * share + 1.0 / text.format.per_word();
+  const double per_square = 0.5 * share / length;
   call_tuned([&] {
-    impatient_thread alone{static_cast<std::int32_t>(4096 + text.size() / text.format.per_word())};
+    impatient_thread alone{static_cast<std::int32_t>(4096 + text.size() / text.format.per_word() / 4)};
+    std::int32_t granted = 0;
     for (std::uint32_t start = 0; start < text.size(); ends.push_back(start)) {
       const std::uint32_t copied = chains.longest_match(alone, start);
       if (alone.gave_up()) return;
-      alone.probes_left += static_cast<std::int32_t>(copied + 1);
       start = std::min(start + copied + 1, text.size());
+      const auto allowance = static_cast<std::int32_t>(start * (per_place + start * per_square));
+      alone.probes_left += allowance - std::exchange(granted, allowance);
     }
   });
 }
