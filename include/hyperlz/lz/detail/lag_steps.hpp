@@ -61,22 +61,35 @@ class lag_steps {
     using part = simd<std::uint16_t, Bytes>;
     const part zero = filled<Bytes>(std::uint16_t{0});
     const part one = filled<Bytes>(std::uint16_t{1});
+    constexpr std::size_t parts = group_size / part::size;
     const row* symbols = symbols_.data();
-    row longest;  // NOLINT(*-member-init): all is written below
-    for (std::size_t first = 0; first < group_size; first += part::size) {
-      const part here = part::load(&symbols[at][first]);
-      const part gain = if_less(here, filled<Bytes>(past_the_end), one, zero);
-      part best = zero;
-      row* run = runs_.data();
-      for (std::uint32_t source = at; source >= period;) {
-        source -= period;
-        std::uint16_t* lengths = &(*++run)[first];
-        const part matched = if_less(here - part::load(&symbols[source][first]), one, part::load(lengths) + gain, zero);
-        matched.store(lengths);
-        best = higher(best, matched);
-      }
-      best.store(&longest[first]);
+    // NOLINTBEGIN(*-member-init): all are written before they are read
+    std::array<part, parts> here;
+    std::array<part, parts> gain;
+    std::array<part, parts> best;
+    row longest;
+    // NOLINTEND(*-member-init)
+    HYPERLZ_UNROLL
+    for (std::size_t i = 0; i < parts; ++i) {
+      here[i] = part::load(&symbols[at][i * part::size]);
+      gain[i] = if_less(here[i], filled<Bytes>(past_the_end), one, zero);
+      best[i] = zero;
     }
+    row* run = runs_.data();
+    for (std::uint32_t source = at; source >= period;) {
+      source -= period;
+      ++run;
+      HYPERLZ_UNROLL
+      for (std::size_t i = 0; i < parts; ++i) {
+        std::uint16_t* lengths = &(*run)[i * part::size];
+        const part differs = here[i] - part::load(&symbols[source][i * part::size]);
+        const part matched = if_less(differs, one, part::load(lengths) + gain[i], zero);
+        matched.store(lengths);
+        best[i] = higher(best[i], matched);
+      }
+    }
+    HYPERLZ_UNROLL
+    for (std::size_t i = 0; i < parts; ++i) best[i].store(&longest[i * part::size]);
     return longest;
   }
 

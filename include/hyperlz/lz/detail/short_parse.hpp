@@ -102,15 +102,19 @@ class short_parse {
     const std::uint64_t* all = masks();
     std::uint64_t* moved = moving();
     for (const std::uint64_t* places = places_before(start);; places = moved, start += stride) {
-      std::array<part, stride> any;  // NOLINT(*-member-init): set just below
+      std::array<part, stride> any;                      // NOLINT(*-member-init): set just below
+      std::array<const std::uint64_t*, stride> shifted;  // NOLINT(*-member-init)
       HYPERLZ_UNROLL
-      for (part& each : any) each.raw() = typename part::native{};
+      for (std::size_t at = 0; at < stride; ++at) {
+        any[at].raw() = typename part::native{};
+        shifted[at] = all + mask_at_[start + at] + at;
+      }
       for (std::size_t word = words; word != 0;) {
         word -= part::size;
         part alive = part::load(places + word);
         HYPERLZ_UNROLL
         for (std::size_t at = 0; at < stride; ++at) {
-          alive = alive & part::load(all + mask_at_[start + at] + word + at);
+          alive = alive & part::load(shifted[at] + word);
           any[at] = any[at] | alive;
         }
         alive.store(moved + word + stride);
