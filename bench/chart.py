@@ -36,7 +36,7 @@ def bars(axes: plt.Axes, title: str, names: list[str], series: dict[str, np.ndar
 def main() -> None:
     plt.rcParams.update({"font.size": 8, "svg.fonttype": "none", "svg.hashsalt": "hyperlz"})
     figure, (lz, clustering, classifying) = plt.subplots(1, 3, figsize=(11, 5), layout="constrained")
-    names, (speedups,) = table("Input", "Zen 5 against the baseline")
+    names, (speedups,) = table("Input", "Zen 3 against the baseline")
     bars(lz, "Matrix on one core:\ntimes as fast as libdivsufsort", names, {"hyperlz": speedups})
     lz.set(xscale="log", xlim=(1, 4000))
     names, (ours, peer) = table("Points, k", "hyperlz", "scikit-learn")

@@ -44,7 +44,7 @@ struct point_group {
 
 struct merged_leaves {
   weighted_points means;
-  double error;  ///< The weighted squares of the distances from points to their means
+  double error = 0;  ///< The weighted squares of the distances from points to their means
 };
 
 /// Replaces each run of `leaf` points by their mean, with their weight. A run that is far wider than most is split
