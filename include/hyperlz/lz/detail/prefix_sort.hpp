@@ -48,7 +48,7 @@ inline bool has_long_repeats(const packed_sequence& text, std::span<const std::u
     const std::uint64_t hash = ((text.window(position) * odd >> 7) + last) * odd;
     if (hash >> 57 == 0) sample.push_back(hash);
   }
-  std::ranges::sort(std::span{sample});
+  std::ranges::sort(std::span{sample});  // each further kind of sort lengthens users' builds
   const auto distinct = static_cast<std::size_t>(std::unique(sample.begin(), sample.end()) - sample.begin());
   return distinct * 128 < suffixes.size() * 2 / 3;
 }
@@ -88,7 +88,7 @@ inline bool try_sort_by_prefixes(const packed_sequence& text, std::span<std::uin
       }
     }
     std::ranges::sort(tied.words.first(ended));
-    std::ranges::reverse(tied.words.first(ended));
+    std::ranges::reverse(tied.words.first(ended));  // a descending sort would be one more to compile
     const std::span<std::uint64_t> rest = tied.words.subspan(ended);
     radix_sort(rest, spare, lowest_bit);
     for (std::size_t begin = 0, end = 1; begin < rest.size(); begin = end++) {

@@ -124,7 +124,7 @@ buffer<std::uint32_t> sort_suffixes_as(const packed_sequence text) {
   std::size_t alphabet_size = std::size_t{1} << text.format.bits();
   if (alphabet_size > std::max<std::size_t>(256, text.size())) {
     // Buckets for the whole job's alphabet would cost more than this item does.
-    buffer<std::uint64_t> used(symbols.begin(), symbols.end());
+    buffer<std::uint64_t> used(symbols.begin(), symbols.end());  // wide, to share a sort that is compiled anyway
     std::ranges::sort(std::span{used});
     for (Symbol& symbol : symbols) symbol = static_cast<Symbol>(std::ranges::lower_bound(used, symbol) - used.begin());
     alphabet_size = used.size();
