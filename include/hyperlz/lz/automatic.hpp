@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <hyperlz/lz/automaton.hpp>
 #include <hyperlz/lz/searcher.hpp>
 #include <hyperlz/lz/suffix_array.hpp>
@@ -19,6 +20,15 @@ struct automaton_limits {
 };
 
 inline constexpr automaton_limits host_automaton_limits{most_host_table_bytes, ~std::size_t{0}, 48};
+
+/// Series of many channels are too long for an automaton's table, but not for a bit set with one place a period.
+inline bool suits_periodic_bit_sets(const packed_corpus& items) {
+  const std::size_t longest = longest_length(items);
+  // With less than one group's worth of symbols, most steps would be padding.
+  if (longest >= lag_steps::max_length || symbols_in(items, {0, items.size()}) < group_size * longest) return false;
+  const std::uint32_t period = period_of(items);
+  return period != 1 && bit_set_walk<wide_layout>::suits(longest, items.alphabet_size(), period);
+}
 
 /// Pairs of two short items go to the automaton, and all others to the suffix array.
 template <executor Executor>
@@ -39,8 +49,9 @@ class automatic_index {
       total_bytes += bytes;
       longest_short_ = std::max(longest_short_, length);
     }
-    if constexpr (!device_executor<Executor>) {
-      if (short_items < items.size() && index_as_periodic(exec)) return;
+    if (!device_executor<Executor> && short_items < items.size() && suits_periodic_bit_sets(items)) {
+      short_items = items.size();
+      longest_short_ = longest_length(items);
     }
     // Beside a suffix array, an automaton has to repay its own tables.
     const bool is_enough = short_items >= limits.items || (!device_executor<Executor> && short_items == items.size());
@@ -49,18 +60,15 @@ class automatic_index {
   }
 
   [[nodiscard]] std::span<const count_t> complexities() const {
-    if (periodic_) return periodic_->complexities();
     return suffixes_ ? suffixes_->complexities() : automata_.value().complexities();
   }
 
   [[nodiscard]] tile joint_part(const tile& whole) const {
-    if (periodic_) return periodic_->joint_part(whole);
     const tile both_short{short_part(whole.rows), short_part(whole.columns)};
     return automata_ ? joint_part_of(*automata_, both_short) : both_short;
   }
 
   void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
-    if (periodic_) return periodic_->count(pairs, out, lane);
     const auto count_part = [&](const auto& index, const tile& part) {
       if (part.pairs() != 0) index.value().count(part, part_of(out, pairs, part), lane);
     };
@@ -72,21 +80,9 @@ class automatic_index {
   }
 
  private:
-  /// Series of many channels are too long for an automaton's table, but not for a bit set with one place a period.
-  bool index_as_periodic(Executor& exec) {
-    std::size_t longest = 0;
-    std::size_t symbols = 0;
-    for (std::size_t item = 0; item < items_->size(); ++item) {
-      longest = std::max<std::size_t>(longest, (*items_)[item].size());
-      symbols += (*items_)[item].size();
-    }
-    // With less than one group's worth of symbols, most steps would be padding.
-    if (longest >= lag_steps::max_length || symbols < group_size * longest) return false;
-    const std::uint32_t period = period_of(*items_);
-    if (period == 1 || !bit_set_walk<wide_layout>::suits(longest, items_->alphabet_size(), period)) return false;
-    periodic_.emplace(exec, *items_, longest);
-    return true;
-  }
+  /// Only periodic items need the wide layout, so a device does not compile it.
+  using short_index =
+      host_or_device<Executor, either_automaton_index<Executor>, automaton_index<narrow_layout, Executor>>;
 
   [[nodiscard]] item_range short_part(item_range range) const {
     if (!automata_) return {range.end, range.end};
@@ -96,8 +92,7 @@ class automatic_index {
 
   const packed_corpus* items_;
   std::size_t longest_short_ = 0;
-  std::optional<automaton_index<narrow_layout, Executor>> automata_;
-  std::optional<host_automaton_index<wide_layout>> periodic_;
+  std::optional<short_index> automata_;
   std::optional<suffix_array_index<Executor>> suffixes_;
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/lz/detail/host_automaton_index.hpp>
@@ -58,9 +57,7 @@ struct automaton {
 
   template <executor Executor>
   [[nodiscard]] auto index(Executor& exec, const packed_corpus& items) const {
-    std::size_t longest = 0;
-    for (std::size_t item = 0; item < items.size(); ++item)
-      longest = std::max<std::size_t>(longest, items[item].size());
+    const std::size_t longest = detail::longest_length(items);
     if (longest + 1 > max_table_bytes / 8 / (items.alphabet_size() + 1)) {
       throw limit_error{"the automaton of " + std::to_string(longest) + " symbols over an alphabet of " +
                         std::to_string(items.alphabet_size()) + " would pass the limit of " +

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <hyperlz/core/executor.hpp>
@@ -27,6 +28,18 @@ concept searcher = executor<Executor> && requires(const T& search, Executor& exe
 };
 
 namespace detail {
+
+inline std::size_t longest_length(const packed_corpus& items) {
+  std::size_t longest = 0;
+  for (std::size_t item = 0; item < items.size(); ++item) longest = std::max<std::size_t>(longest, items[item].size());
+  return longest;
+}
+
+inline std::size_t symbols_in(const packed_corpus& items, item_range range) {
+  std::size_t symbols = 0;
+  for (std::size_t item = range.begin; item < range.end; ++item) symbols += items[item].size();
+  return symbols;
+}
 
 /// Where `part` of a tile lies in the tile's values.
 template <class T>

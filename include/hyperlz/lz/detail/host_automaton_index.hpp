@@ -57,7 +57,7 @@ class host_automaton_index {
 
   /// The last rows of `whole`, as far as they are best counted 32 at a time.
   [[nodiscard]] tile joint_part(const tile& whole) const {
-    const std::size_t columns = symbols_in(whole.columns);
+    const std::size_t columns = symbols_in(*items_, whole.columns);
     const std::size_t top = partition_index(whole.rows.begin, whole.rows.end, [&, this](std::size_t row) {
       return quickest(joint_automaton::lanes, (*items_)[row].size(), columns) == method::by_rows;
     });
@@ -65,7 +65,7 @@ class host_automaton_index {
   }
 
   void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
-    const std::size_t columns = symbols_in(pairs.columns);
+    const std::size_t columns = symbols_in(*items_, pairs.columns);
     for (std::size_t top = pairs.rows.begin; top < pairs.rows.end; top += joint_automaton::lanes) {
       const tile part{{top, std::min(pairs.rows.end, top + joint_automaton::lanes)}, pairs.columns};
       count_by(quickest(part.rows.size(), (*items_)[top].size(), columns), part, part_of(out, pairs, part), lane);
@@ -121,12 +121,6 @@ class host_automaton_index {
     if (is_best_by_lags(steps.size() / group_size, symbols))
       return by_lags.write(layout_, texts, period_, steps, &parses_[first]);
     for (std::size_t lane = 0; lane < texts.size(); ++lane) parses_[first + lane] = writer(texts[lane], &steps[lane]);
-  }
-
-  [[nodiscard]] std::size_t symbols_in(item_range range) const {
-    std::size_t symbols = 0;
-    for (std::size_t item = range.begin; item < range.end; ++item) symbols += (*items_)[item].size();
-    return symbols;
   }
 
   /// Each way has measured nanoseconds for a symbol of X in its build, and for one of Y in its walk.
