@@ -1,5 +1,5 @@
-cmake_minimum_required(VERSION 3.22)
-project(hyperlz VERSION 0.2.1 DESCRIPTION "Exact LZ76 distance matrices on CPUs and GPUs" LANGUAGES CXX)
+cmake_minimum_required(VERSION 4.4)
+project(hyperlz VERSION 0.3.0 DESCRIPTION "Exact LZ76 distance matrices on CPUs and GPUs" LANGUAGES CXX)
 
 option(HYPERLZ_BUILD_CLI "Build the hyperlz command" ${PROJECT_IS_TOP_LEVEL})
 option(HYPERLZ_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -93,7 +93,7 @@ void add_hscm_benchmarks(const std::string& where, Executor& exec, const std::sh
   if (problem->target > 0) add_fits("to_target", {.effort = 4}, standard, problem->target);
 
   // Table 1 of the GPU-HSCM paper.
-  constexpr hscm_options paper{.method = hscm_method::paper};
+  const hscm_options paper{.method = hscm_method::paper};
   add_fits("paper/lbfgs", paper, standard);
   add_fits("paper/bfgs", paper, bfgs{});
 #ifdef HYPERLZ_HAS_LIBLBFGS

@@ -13,6 +13,13 @@ endmacro()
 find_package(ZLIB QUIET)
 hyperlz_add_component(io ZLIB_FOUND "zlib" ZLIB::ZLIB)
 
+# Without libarchive, xz, bzip2 and zstd files are refused by name.
+find_package(LibArchive QUIET)
+if(TARGET hyperlz::io AND LibArchive_FOUND)
+  target_link_libraries(hyperlz::io INTERFACE LibArchive::LibArchive)
+  target_compile_definitions(hyperlz::io INTERFACE HYPERLZ_HAS_LIBARCHIVE)
+endif()
+
 find_package(Eigen3 3.4 QUIET NO_MODULE)
 if(ZLIB_FOUND AND TARGET Eigen3::Eigen)
   set(hyperlz_can_learn TRUE)
@@ -39,10 +46,5 @@ endif()
 # nvcc brings its own runtime, CUB and Thrust, so the consumer need only enable the CUDA language.
 if(NOT TARGET hyperlz::cuda)
   hyperlz_add_component(cuda TRUE "the CUDA language")
-  if(CMAKE_VERSION VERSION_LESS 3.25.2)
-    # These versions do not know nvcc's flag for C++20.
-    target_compile_options(hyperlz::cuda INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20>")
-  else()
-    target_compile_features(hyperlz::cuda INTERFACE "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_20>")
-  endif()
+  target_compile_features(hyperlz::cuda INTERFACE "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_20>")
 endif()

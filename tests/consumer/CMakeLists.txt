@@ -1,6 +1,6 @@
 # A downstream project. Copy this folder anywhere and configure it with -DCMAKE_PREFIX_PATH=<install prefix>,
 # or with -DHYPERLZ_GIT=<repository> or -DHYPERLZ_SOURCE=<folder> to use hyperlz without installing it.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 include(CheckLanguage)

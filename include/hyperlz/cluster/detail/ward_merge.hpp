@@ -19,7 +19,7 @@ inline double squared_distance(std::span<const double> a, std::span<const double
   std::size_t at = 0;
   if (a.size() >= 16) {
     using lanes = simd<double>;
-    std::array<lanes, 4> totals{0.0, 0.0, 0.0, 0.0};
+    std::array<lanes, 4> totals{};
     for (; at + 16 <= a.size(); at += 16) {
       unrolled<4>([&](std::size_t part) {
         const lanes gap = lanes::load(&a[at + 4 * part]) - lanes::load(&b[at + 4 * part]);
