@@ -18,7 +18,8 @@ function(hyperlz_add_test name main)
   add_dependencies(unit_tests ${name}_test)
 endfunction()
 
-hyperlz_add_test(exec test_main exec/thread_pool_test.cpp)
+hyperlz_add_test(exec test_main exec/thread_pool_test.cpp exec/unoptimized.cpp)
+set_source_files_properties(exec/unoptimized.cpp PROPERTIES COMPILE_OPTIONS -O0)
 hyperlz_add_test(lz test_main lz/complexity_test.cpp lz/distance_matrix_test.cpp)
 hyperlz_add_test(searchers test_main lz/searchers_test.cpp)
 hyperlz_add_test(cluster test_main cluster/hscm_test.cpp)
@@ -59,9 +60,10 @@ if(HYPERLZ_CUDA)
   hyperlz_add_test(gpu gpu_test_main lz/searchers_test.cu cluster/hscm_test.cu)
 endif()
 
-if(HYPERLZ_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+# Objects of two GCCs cannot share -flto, so both halves go through the one that nvcc uses.
+if(HYPERLZ_CUDA AND CMAKE_CUDA_HOST_COMPILER_ID STREQUAL GNU)
   add_test(NAME one_definition
-           COMMAND "${CMAKE_COMMAND}" "-DCXX=${CMAKE_CXX_COMPILER}" "-DNVCC=${CMAKE_CUDA_COMPILER}"
+           COMMAND "${CMAKE_COMMAND}" "-DCXX=${CMAKE_CUDA_HOST_LINK_LAUNCHER}" "-DNVCC=${CMAKE_CUDA_COMPILER}"
                    "-DINCLUDES=$<TARGET_PROPERTY:io_test,INCLUDE_DIRECTORIES>"
                    -P "${CMAKE_CURRENT_SOURCE_DIR}/one_definition.cmake")
 endif()

@@ -140,8 +140,7 @@ class command_line {
     }
     if (options_.reading.step != 0 && options_.reading.window == 0 && action_ != run_predict)
       throw input_error{"--step needs --window"};
-    if (options_.threads == 0 && options_.local_ranks > 1)
-      options_.threads = std::max<std::size_t>(1, std::thread::hardware_concurrency() / options_.local_ranks);
+    if (options_.threads == 0 && options_.local_ranks > 1) options_.threads = available_threads(options_.local_ranks);
     options_.peers.together([&, this] { action_(options_); });
     return 0;
   }

@@ -31,6 +31,12 @@ struct named_searcher {
     }
   };
 
+  [[nodiscard]] index_memory memory(const job_size& job) const {
+    if (name == searcher_name::automaton) return automaton::memory(job);
+    if (name == searcher_name::suffix_array) return suffix_array::memory(job);
+    return name == searcher_name::scan ? scan::memory(job) : automatic::memory(job);
+  }
+
   template <executor Executor>
   [[nodiscard]] auto index(Executor& exec, const packed_corpus& items) const {
     using result = any_index<decltype(automatic{}.index(exec, items)), decltype(automaton{}.index(exec, items)),

@@ -39,7 +39,7 @@ bool pair_job::is_worth_saving() const {
 }
 
 std::uint64_t pair_job::fingerprint(const std::string& variant) const {
-  io::digest sum;
+  digest sum;
   sum.add(std::span{variant});
   sum.add(static_cast<std::uint64_t>(formula_));
   for (const sequence_list* list : {&row_list_, &column_list_}) {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <hyperlz/core/classes.hpp>
-#include <hyperlz/io/digest.hpp>
+#include <hyperlz/core/digest.hpp>
 #include <hyperlz/io/journal.hpp>
 #include <hyperlz/learn/landmarks.hpp>
 #include <optional>

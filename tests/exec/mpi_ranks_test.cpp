@@ -4,6 +4,7 @@
 #include <hyperlz/exec/mpi_ranks.hpp>
 #include <hyperlz/hyperlz.hpp>
 
+#include "cluster/hscm_cases.hpp"
 #include "support/generators.hpp"
 #include "support/points.hpp"
 #include "support/scratch_folder.hpp"
@@ -44,6 +45,12 @@ TEST_CASE("ranks give the clustering of a plain run") {
   }
 }
 
+TEST_CASE("ranks keep far points, and keep to a time limit together") {
+  distributed<thread_pool> exec{mpi::team_over(), 1U};
+  check_far_points(exec, unlimited);
+  check_time_limit(exec);
+}
+
 TEST_CASE("one rank's failure is every rank's, and the team goes on") {
   distributed<thread_pool> exec{mpi::team_over(), 2U};
   const bool is_faulty = exec.peers().rank() == 1;
@@ -59,6 +66,29 @@ TEST_CASE("one rank's failure is every rank's, and the team goes on") {
   CHECK(hscm{{}}.fit(exec, set.points.view(), {.on_progress = [&](const hscm_progress&) { return !is_faulty; }}).stop ==
         hscm_stop::cancelled);
   CHECK(pair_counts(mpi::ranks<serial>{}, items) == pair_counts(serial{}, items));
+}
+
+TEST_CASE("ranks with different inputs are refused") {
+  distributed<thread_pool> exec{mpi::team_over(), 1U};
+  const bool differs = exec.peers().rank() == 1;
+  CHECK_THROWS_WITH(static_cast<void>(pair_counts(exec, corpus{"abc", differs ? "abd" : "abe"})),
+                    "the ranks were not given the same items");
+  blobs set{100, 2, 3, 1};
+  CHECK_THROWS_AS(static_cast<void>(hscm{{.seed = differs ? 1U : 0U}}.fit(exec, set.points.view())), input_error);
+  set.points(77, 1) += differs ? 1 : 0;
+  CHECK_THROWS_AS(static_cast<void>(hscm{{}}.fit(exec, set.points.view())), input_error);
+}
+
+TEST_CASE("the caller's messages and the team's do not meet") {
+  distributed<thread_pool> exec{mpi::team_over(), 1U};
+  std::vector<char> room(1U << 20);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Irecv(room.data(), 1U << 20, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &request);
+  const std::vector<symbols> items = generator{2}.near_periodic(100, 200, 4);
+  CHECK(pair_counts(exec, items) == pair_counts(serial{}, items));
+  MPI_Send("mine", 5, MPI_BYTE, static_cast<int>(exec.peers().rank()), 0, MPI_COMM_WORLD);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  CHECK(std::string{room.data()} == "mine");
 }
 
 int main(int argc, char** argv) {

@@ -294,6 +294,10 @@ TEST_CASE("baselines and scores") {
   CHECK(majority_class(training.labels) == "pets");
   CHECK(confusion{texts{"10", "9", "9"}, texts{"9", "9", "9"}}.counts(1, 0) == 1);
   using groups = std::vector<std::uint32_t>;
+  CHECK_THROWS_AS(accuracy(texts{"a", "b"}, texts{"a"}), input_error);
+  CHECK_THROWS_AS(accuracy(texts{}, texts{}), input_error);
+  CHECK_THROWS_AS((confusion{texts{"a", "b"}, texts{"a"}}), input_error);
+  CHECK_THROWS_AS(adjusted_rand_index(groups{0, 1}, groups{0}), input_error);
   CHECK(adjusted_rand_index(groups{0, 0, 1, 2}, groups{0, 0, 1, 1}) == doctest::Approx(4.0 / 7));
   CHECK(adjusted_rand_index(groups{0, 0, 1}, groups{5, 5, 2}) == 1);
 }

@@ -1,5 +1,8 @@
+#include <hyperlz/exec/distributed.hpp>
+
 #include "searcher_cases.hpp"
 #include "support/instructions.hpp"
+#include "support/thread_team.hpp"
 
 using namespace hyperlz;
 using namespace hyperlz::test;
@@ -72,6 +75,47 @@ TEST_CASE("blocks shrink when an allocation fails, and a lane's failure reaches 
                     "one lane failed");
 }
 
+TEST_CASE("the caller's own failure to allocate ends the job, and no block comes twice") {
+  const std::vector<symbols> items = generator{29}.near_periodic(120, 400, 3);
+  int calls = 0;
+  const auto fail_once = [&] { return ++calls == 1 ? throw std::bad_alloc{} : false; };
+  const auto ignore = [](const tile&, matrix_view<const float>) {};
+  block_sink<float> sink{.take = ignore};
+  run_options options;
+  SUBCASE("in the sink") {
+    sink.take = [&](const tile&, matrix_view<const float>) { fail_once(); };
+  }
+  SUBCASE("asking what is done") {
+    sink.is_done = [&](const tile&) { return fail_once(); };
+  }
+  SUBCASE("in the progress callback") {
+    options.on_progress = [&](progress at) { return at.done == 0 || !fail_once(); };
+  }
+  CHECK_THROWS_AS(distance_blocks(serial{}, items, sink, lzd{}, automatic{}, options), std::bad_alloc);
+  CHECK(calls == 1);
+}
+
+TEST_CASE("the automaton's tables count against the memory limit") {
+  generator make{1};
+  const std::vector<symbols> items{make.uniform(20'000, 200), make.uniform(100, 200)};
+  const run_options within{.memory = 8U << 20};
+  CHECK_THROWS_AS(static_cast<void>(pair_counts(serial{}, items, automaton{}, within)), limit_error);
+  CHECK_THROWS_AS(static_cast<void>(complexity(serial{}, items, automaton{}, within)), limit_error);
+  CHECK(pair_counts(serial{}, items, automatic{}, within) ==
+        pair_counts(serial{}, items, automaton{}, {.memory = 64U << 20}));
+}
+
+TEST_CASE("ranks share the tiles of a matrix, and one's failure ends them all") {
+  const std::vector<symbols> items = generator{1}.near_periodic(260, 300, 4);
+  const matrix<count_t> expected = pair_counts(serial{}, items);
+  on_ranks(3, [&](const team& peers) {
+    distributed<thread_pool> exec{peers, 1 + peers.rank()};
+    CHECK(pair_counts(exec, items) == expected);
+    const auto stops_midway = [&](progress at) { return at.done == 0 || peers.rank() != 1; };
+    CHECK_THROWS_AS(static_cast<void>(pair_counts(exec, items, automatic{}, {stops_midway})), error);
+  });
+}
+
 TEST_CASE("each way to walk counts as the suffix array does, with any instructions") {
   using method = detail::host_automaton_index<detail::narrow_layout>::method;
   for (std::uint32_t seed = 0; seed < 30; ++seed) {
@@ -123,7 +167,7 @@ TEST_CASE("series of many channels") {
     for (std::size_t item = 0; item < items.size(); item += 3)
       items[item] = make.uniform(make.below(3000), 2 + 4 * seed);
     items = as_channels(items, 48 - 7 * seed);
-    three_threads exec;
+    serial exec;
     require_same(pair_counts(exec, items), pair_counts(exec, items, suffix_array{}));
     CHECK(distance_matrix(exec, items) == distance_matrix(exec, items, lzd{}, suffix_array{}));
   }

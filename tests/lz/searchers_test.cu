@@ -1,4 +1,5 @@
 #include <hyperlz/hyperlz.cuh>
+#include <thread>
 
 #include "searcher_cases.hpp"
 
@@ -24,6 +25,32 @@ TEST_CASE("indexes that do not fit on the device are done block by block") {
   CHECK(pair_counts(exec, items) == pair_counts(exec.host(), items));
   CHECK(complexity(exec, items) == complexity(exec.host(), items));
   CHECK_THROWS_AS(static_cast<void>(pair_counts(exec, std::array{symbols(4'000'000)})), limit_error);
+}
+
+TEST_CASE("the automaton's tables count against the device's memory") {
+  generator make{5};
+  std::vector<symbols> items(200);
+  for (symbols& item : items) item = make.uniform(2000, 100);
+  gpu::device_set exec{{0}, 0, std::size_t{64} << 20};
+  std::size_t blocks = 0;
+  distance_blocks(exec, items, block_sink<float>{.take = [&](const tile&, matrix_view<const float>) { ++blocks; }},
+                  lzd{}, automaton{});
+  CHECK(blocks > 4);
+  CHECK(pair_counts(exec, items, automaton{}) == pair_counts(exec.host(), items));
+}
+
+// On a thread with no context, any CUDA call outside a guard would open one on GPU 0.
+TEST_CASE("a set of devices leaves no context on its caller's thread") {
+  CUcontext left = nullptr;
+  std::thread{[&left] {
+    {
+      gpu::device_set exec{{gpu::device_count() - 1}};
+      const matrix<float> distances = distance_matrix(exec, generator{3}.near_periodic(90, 300, 4));
+      static_cast<void>(hscm{{.clusters = 3, .effort = 0.1}}.fit(exec, distances.view()));
+    }
+    left = detail::current_context();
+  }}.join();
+  CHECK(left == nullptr);
 }
 
 TEST_CASE("CUDA failures make blocks shrink") {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -30,13 +32,22 @@ struct bulk_allocator {
   template <class U>
   explicit bulk_allocator(const bulk_allocator<U>& /*other*/) noexcept {}
 
+  /// Aligned by hand: glibc seldom reuses its own aligned blocks, and a job of many small steps grew fortyfold.
   [[nodiscard]] T* allocate(std::size_t count) {
-    void* memory = ::operator new(count * sizeof(T), alignment(count));
-    ask_for_huge_pages(memory, count * sizeof(T));
-    return static_cast<T*>(memory);
+    const std::size_t bytes = count * sizeof(T);
+    const std::size_t alignment = bytes >= huge_page ? huge_page : cache_line;
+    auto* block = static_cast<std::byte*>(::operator new(bytes + alignment));
+    std::byte* memory = block + (alignment - reinterpret_cast<std::uintptr_t>(block) % alignment);
+    std::memcpy(memory - sizeof block, static_cast<const void*>(&block), sizeof block);
+    ask_for_huge_pages(memory, bytes);
+    return reinterpret_cast<T*>(memory);
   }
 
-  void deallocate(T* memory, std::size_t count) noexcept { ::operator delete(memory, alignment(count)); }
+  void deallocate(T* memory, std::size_t /*count*/) noexcept {
+    void* block = nullptr;
+    std::memcpy(static_cast<void*>(&block), reinterpret_cast<std::byte*>(memory) - sizeof block, sizeof block);
+    ::operator delete(block);
+  }
 
   template <class U>
   void construct(U* place) noexcept {
@@ -47,11 +58,6 @@ struct bulk_allocator {
 
  private:
   static constexpr std::size_t cache_line = 64;
-
-  static bool is_huge(std::size_t count) { return count * sizeof(T) >= huge_page; }
-  static std::align_val_t alignment(std::size_t count) {
-    return std::align_val_t{is_huge(count) ? huge_page : cache_line};
-  }
 };
 
 /// A vector whose elements start unwritten unless given a value.

@@ -29,12 +29,7 @@
 
 /// An inlined body takes on its caller's instruction set, which is how one body serves AVX2 and the rest.
 /// Every layer from `call_widest` down to a register needs these, or -O2 and clang leave calls in the inner loops.
-/// A build without optimisation keeps the calls, and compiles in two thirds of the time.
-#if defined(__OPTIMIZE__) || defined(__CUDACC__)
 #define HYPERLZ_INLINE_LAMBDA __attribute__((always_inline))
-#else
-#define HYPERLZ_INLINE_LAMBDA
-#endif
 #define HYPERLZ_INLINE HYPERLZ_INLINE_LAMBDA inline
 
 /// Before a loop over a few registers. nvcc passes no such pragma on to the host's compiler.

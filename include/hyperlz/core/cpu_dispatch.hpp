@@ -1,9 +1,10 @@
 #pragma once
 
-#include <atomic>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/config.hpp>
+#include <utility>
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -30,11 +31,26 @@ inline instruction_set best_instructions() {
   return instruction_set::portable;
 }
 
-/// The best, unless it has been lowered to match other processes: the sets round differently.
-inline std::atomic<instruction_set>& instructions_in_use() {
-  static std::atomic<instruction_set> in_use = best_instructions();
+/// This thread's: the best, unless an `instruction_scope` has lowered it.
+inline instruction_set& instructions_in_use() {
+  thread_local instruction_set in_use = best_instructions();
   return in_use;
 }
+
+/// Holds this thread to an older processor's instructions, which round differently, until the scope ends.
+class instruction_scope {
+ public:
+  explicit instruction_scope(instruction_set most)
+      : before_{std::exchange(instructions_in_use(), std::min(most, instructions_in_use()))} {}
+  instruction_scope(const instruction_scope&) = delete;
+  instruction_scope& operator=(const instruction_scope&) = delete;
+  instruction_scope(instruction_scope&&) = delete;
+  instruction_scope& operator=(instruction_scope&&) = delete;
+  ~instruction_scope() { instructions_in_use() = before_; }
+
+ private:
+  instruction_set before_;
+};
 
 inline bool has_avx2() { return instructions_in_use() >= instruction_set::avx2; }
 inline bool has_avx512() { return instructions_in_use() >= instruction_set::avx512; }
@@ -62,10 +78,9 @@ auto call_tuned(const Body& body) {
 }
 
 /// Calls `body<Bytes>()` with the width of the widest registers up to `MostBytes`, and compiled for them.
-/// Without optimisation they would only lengthen the build.
 template <std::size_t MostBytes = 64, class Body>
 auto call_widest(const Body& body) {
-#if defined(__x86_64__) && defined(__OPTIMIZE__)
+#ifdef __x86_64__
   if constexpr (MostBytes >= 64) {
     if (has_avx512()) return call_64_bytes_wide(body);
   }

@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cstddef>
-#include <fstream>
+#include <hyperlz/core/kernel_files.hpp>
 #include <limits>
 #include <string>
 
@@ -13,17 +13,6 @@ namespace hyperlz {
 inline constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
 namespace detail {
-
-/// The number after the word `key` in a file of the kernel's, or its first number if `key` is empty.
-inline std::size_t kernel_number(const std::string& path, const std::string& key, std::size_t otherwise, int skip = 0) {
-  std::ifstream file{path};
-  std::string word;
-  while (!key.empty() && file >> word && word != key) {
-  }
-  while (skip-- > 0) file >> word;
-  std::size_t value = 0;
-  return file >> value ? value : otherwise;
-}
 
 inline std::size_t left_of(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
 
@@ -57,17 +46,7 @@ inline std::size_t available_memory() {
   std::size_t room = kibibyte * detail::kernel_number("/proc/meminfo", "MemAvailable:", unlimited / kibibyte);
   room = std::min(room, detail::left_of(detail::kernel_number("/proc/self/limits", "address", unlimited, 1),
                                         kibibyte * detail::kernel_number("/proc/self/status", "VmSize:", 0)));
-  std::ifstream groups{"/proc/self/cgroup"};
-  for (std::string line; std::getline(groups, line);) {
-    const bool is_version_1 = line.find(":memory:") != std::string::npos;
-    if (!is_version_1 && !line.starts_with("0::")) continue;
-    const std::string root = is_version_1 ? "/sys/fs/cgroup/memory" : "/sys/fs/cgroup";
-    for (std::string group = line.substr(line.rfind(':') + 1);;
-         group.resize(std::min(group.rfind('/'), group.size() - 1))) {
-      room = std::min(room, detail::room_in_group(root + group));
-      if (group.empty()) break;
-    }
-  }
+  for (const std::string& group : detail::control_groups("memory")) room = std::min(room, detail::room_in_group(group));
   return room;
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <hyperlz/core/error.hpp>
 #include <mutex>
+#include <utility>
 
 namespace hyperlz {
 
@@ -40,9 +41,13 @@ class progress_meter {
     if (!*callback_) return;
     const std::scoped_lock lock{mutex_};
     state_.done = std::min(state_.total, state_.done + work);
-    stopped_ = stopped_ || !(*callback_)(state_);
+    // A callback that throws has stopped the job too.
+    if (!std::exchange(stopped_, true)) stopped_ = !(*callback_)(state_);
     if (stopped_) throw cancelled{};
   }
+
+  /// Ask only while no lane is at work.
+  [[nodiscard]] bool is_stopped() const { return stopped_; }
 
   void finish() {
     if (state_.done < state_.total) advance(state_.total);

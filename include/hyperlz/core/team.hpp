@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <hyperlz/core/digest.hpp>
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/core/tile.hpp>
 #include <memory>
@@ -96,6 +97,15 @@ class team {
 
   [[nodiscard]] std::uint64_t most(std::uint64_t mine) const { return ~least(~mine); }
   [[nodiscard]] bool any(bool mine) const { return most(mine ? 1 : 0) != 0; }
+
+  /// Throws `input_error` on all ranks unless `describe(digest)` adds the same on each. Alone, it is not called.
+  template <std::invocable<digest&> Describe>
+  void require_same(const std::string& what, const Describe& describe) const {
+    if (!link_) return;
+    digest sum;
+    describe(sum);
+    if (least(sum.value()) != most(sum.value())) throw input_error{"the ranks were not given the same " + what};
+  }
 
   /// Runs `work`. If it throws on any rank, the others throw `remote_error` at their next exchange or at the
   /// end, instead of waiting for ever.

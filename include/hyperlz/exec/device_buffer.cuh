@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <hyperlz/core/matrix.hpp>
+#include <hyperlz/exec/detail/device_guard.cuh>
 #include <hyperlz/exec/stream.cuh>
 #include <memory>
 #include <span>
@@ -24,7 +25,7 @@ class device_buffer {
     if (size == 0) return;
     void* memory = nullptr;
     check(cudaMallocFromPoolAsync(&memory, size * sizeof(T), queue.pool, queue.handle), "allocate device memory");
-    data_ = {static_cast<T*>(memory), release{queue.handle}};
+    data_ = {static_cast<T*>(memory), release{queue.handle, queue.context}};
   }
 
   /// If `values` lie in ordinary host memory, they may be changed as soon as this returns.
@@ -68,12 +69,17 @@ class device_buffer {
  private:
   struct release {
     cudaStream_t handle;
-    void operator()(T* memory) const { cudaFreeAsync(memory, handle); }
+    CUcontext context;
+
+    void operator()(T* memory) const {
+      const detail::device_guard guard{context};
+      cudaFreeAsync(memory, handle);
+    }
   };
 
   stream queue_;
   std::size_t size_ = 0;
-  std::unique_ptr<T, release> data_{nullptr, release{nullptr}};
+  std::unique_ptr<T, release> data_{nullptr, release{nullptr, nullptr}};
 };
 
 /// Runs a CUB algorithm, given as `call(scratch, bytes)`, with the scratch memory that it asks for.

@@ -95,7 +95,7 @@ class device_set {
 
   template <std::invocable Work>
   void on_lane(std::size_t lane, const Work& work) {
-    const detail::device_guard guard{devices_[device_of(lane)].id()};
+    const detail::device_guard guard{queue(lane).context};
     try {
       work();
     } catch (...) {

@@ -43,14 +43,26 @@ inline void wait_for(MPI_Request& request) {
   }
 }
 
-/// A team over a communicator. A failure of MPI itself goes to the communicator's error handler.
+/// A team over its own duplicate of a communicator, so that its messages cannot meet the caller's. All ranks make it
+/// together. A failure of MPI itself goes to the communicator's error handler.
 class link final : public team_link {
  public:
   /// MPI counts in `int`, so an exchange goes in pieces of at most `piece` bytes.
   explicit link(MPI_Comm communicator, std::size_t piece = std::size_t{1} << 30)
-      : team_link{ask(::MPI_Comm_rank, communicator), ask(::MPI_Comm_size, communicator)},
-        communicator_{communicator},
-        piece_{piece} {}
+      : team_link{ask(::MPI_Comm_rank, communicator), ask(::MPI_Comm_size, communicator)}, piece_{piece} {
+    ::MPI_Comm_dup(communicator, &communicator_);
+  }
+
+  link(const link&) = delete;
+  link& operator=(const link&) = delete;
+  link(link&&) = delete;
+  link& operator=(link&&) = delete;
+
+  ~link() override {
+    int has_ended = 0;
+    ::MPI_Finalized(&has_ended);
+    if (has_ended == 0) ::MPI_Comm_free(&communicator_);
+  }
 
   std::optional<std::string> first_failure(const std::optional<std::string>& mine) override {
     int first = static_cast<int>(mine ? rank : size);
@@ -104,7 +116,7 @@ class link final : public team_link {
     return static_cast<std::size_t>(answer);
   }
 
-  MPI_Comm communicator_;
+  MPI_Comm communicator_ = MPI_COMM_NULL;
   std::size_t piece_;
 };
 

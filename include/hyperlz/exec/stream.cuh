@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cuda.h>
 #include <cuda_runtime.h>
 
 #include <concepts>
@@ -33,6 +34,7 @@ __device__ T* shared_memory() {
 struct stream {
   cudaStream_t handle = nullptr;
   cudaMemPool_t pool = nullptr;
+  CUcontext context = nullptr;
   int device = 0;
   std::size_t multiprocessors = 0;
   std::size_t memory_limit = 0;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <exception>
 #include <functional>
+#include <hyperlz/exec/available_threads.hpp>
 #include <hyperlz/exec/detail/wakeup.hpp>
 #include <hyperlz/exec/serial.hpp>
 #include <thread>
@@ -17,9 +18,8 @@ namespace hyperlz {
 /// A `run` that finds the pool busy, such as one from inside a task, does its tasks by itself.
 class thread_pool {
  public:
-  /// `threads` counts the caller; 0 means one for each hardware thread.
-  explicit thread_pool(std::size_t threads = 0)
-      : lanes_{threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())} {}
+  /// `threads` counts the caller; 0 means `available_threads()`.
+  explicit thread_pool(std::size_t threads = 0) : lanes_{threads != 0 ? threads : available_threads()} {}
 
   thread_pool(const thread_pool&) = delete;
   thread_pool& operator=(const thread_pool&) = delete;

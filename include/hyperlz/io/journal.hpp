@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <hyperlz/core/digest.hpp>
 #include <hyperlz/core/tile.hpp>
 #include <hyperlz/io/detail/descriptor.hpp>
-#include <hyperlz/io/digest.hpp>
 #include <span>
 #include <string>
 #include <string_view>

@@ -17,6 +17,7 @@ namespace hyperlz {
 
 /// The most common label; of equals, the first in the order of `class_index`.
 inline std::string majority_class(std::span<const std::string> labels) {
+  if (labels.empty()) throw input_error{"there are no labels"};
   const class_index classes{labels};
   std::vector<std::size_t> sizes(classes.size());
   for (const std::uint32_t group : classes.of_item) ++sizes[group];

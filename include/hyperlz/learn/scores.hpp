@@ -12,7 +12,18 @@
 
 namespace hyperlz {
 
+namespace detail {
+
+inline void require_pairs(std::size_t first, std::size_t second) {
+  if (first == second && first != 0) return;
+  throw input_error{"a score needs two lists of labels of one length, and not empty, but they have " +
+                    std::to_string(first) + " and " + std::to_string(second)};
+}
+
+}  // namespace detail
+
 inline double accuracy(std::span<const std::string> truth, std::span<const std::string> predicted) {
+  detail::require_pairs(truth.size(), predicted.size());
   double right = 0;
   for (std::size_t item = 0; item < truth.size(); ++item) right += truth[item] == predicted[item] ? 1 : 0;
   return right / static_cast<double>(truth.size());
@@ -25,6 +36,7 @@ struct confusion {
   matrix<std::uint64_t> counts;  ///< One row a true class, and one column a predicted one
 
   confusion(std::span<const std::string> truth, std::span<const std::string> predicted) {
+    detail::require_pairs(truth.size(), predicted.size());
     std::vector<std::string> both{truth.begin(), truth.end()};
     both.insert(both.end(), predicted.begin(), predicted.end());
     class_index index{both};
@@ -39,6 +51,7 @@ struct confusion {
 
 /// Hubert and Arabie's agreement of two partitions: 1 if they are the same, and about 0 by chance.
 inline double adjusted_rand_index(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second) {
+  detail::require_pairs(first.size(), second.size());
   std::map<std::uint32_t, double> in_first;
   std::map<std::uint32_t, double> in_second;
   std::map<std::pair<std::uint32_t, std::uint32_t>, double> in_both;

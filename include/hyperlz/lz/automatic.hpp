@@ -101,6 +101,17 @@ class automatic_index {
 /// The default: picks `automaton` or `suffix_array` for each pair from its lengths and the alphabet.
 /// No input makes it quadratic, and it refuses none below `max_sequence_length`.
 struct automatic {
+  [[nodiscard]] static index_memory memory(const job_size& job) {
+    index_memory needs = suffix_array::memory(job);
+    if (job.on_device) return needs;
+    // No longer item gets a table.
+    job_size tabled = job;
+    tabled.longest = std::min<std::size_t>(job.longest, 1U << 14);
+    const std::size_t table = std::min(detail::most_host_table_bytes, 4 * (job.alphabet + 3) * tabled.longest);
+    needs.host += std::min(job.lanes, job.items) * (table + detail::automaton_lane_bytes(tabled));
+    return needs;
+  }
+
   template <executor Executor>
   [[nodiscard]] auto index(Executor& exec, const packed_corpus& items) const {
     return detail::automatic_index<Executor>{exec, items};

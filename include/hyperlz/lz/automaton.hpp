@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/lz/detail/host_automaton_index.hpp>
@@ -54,6 +55,17 @@ class either_automaton_index {
 struct automaton {
   /// `index` throws `limit_error` for an item whose table, of 8 × (length + 1) × (alphabet + 1) bytes, is larger.
   static constexpr std::size_t max_table_bytes = std::size_t{512} << 20;
+
+  [[nodiscard]] static index_memory memory(const job_size& job) {
+    const std::size_t entry = job.longest < detail::narrow_layout{job.alphabet}.length_limit() ? 2 : 4;
+    // Each group of steps is as long as its longest item.
+    const std::size_t groups = std::min(detail::divide_up<std::size_t>(job.items, detail::group_size), 2 * job.runs);
+    const std::size_t steps = 2 * entry * (job.symbols + job.items + groups * detail::group_size * (job.longest + 1));
+    const auto tables = [&](std::size_t places) { return 2 * entry * places * (job.alphabet + 3); };
+    if (job.on_device) return {.device = steps + tables(job.symbols + job.items) + 256 * job.items};
+    return {.host =
+                steps + std::min(job.lanes, job.items) * (tables(job.longest + 1) + detail::automaton_lane_bytes(job))};
+  }
 
   template <executor Executor>
   [[nodiscard]] auto index(Executor& exec, const packed_corpus& items) const {

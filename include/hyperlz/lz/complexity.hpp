@@ -110,11 +110,11 @@ template <executor Executor, sequence_range Items, searcher<Executor> Searcher =
     });
     return counts;
   } else {
-    detail::memory_model memory{sizeof(symbol_of<Items>), exec.lanes(), device_executor<Executor>};
+    detail::memory_model memory{exec, {}, search, sizeof(symbol_of<Items>)};
     detail::matrix_side side{std::span{spans}};
     memory.host_budget = memory_budget(options.memory, static_cast<double>(memory.host_needs(side.all())));
-    if constexpr (device_executor<Executor>) memory.device_budget = exec.memory_limit();
-    memory.require({1, side.all().longest, side.all().longest});
+    if (!memory.fits(side.all())) memory.measure_alphabet(detail::host_of(exec), std::span{spans});
+    memory.require({1, side.all().longest, side.all().longest, 1});
     side.cut([&](const detail::item_totals& part) { return memory.fits(part); });
     std::vector<count_t> counts;
     for (std::size_t number = 0; number < side.segments(); ++number) {

@@ -30,6 +30,11 @@ void run_blocks(Executor& exec, const Rows& rows, const Columns& columns, bool i
   peers.together([&] {
     const auto row_items = spans_of(rows);
     const auto column_items = spans_of(columns);
+    peers.require_same("items", [&](digest& sum) {
+      sum.add_all(row_items.size(), is_square, needs_yx<Distance>);
+      for (const auto& item : row_items) sum.add(item);
+      for (const auto& item : std::span{column_items}.first(is_square ? 0 : column_items.size())) sum.add(item);
+    });
     const matrix_view<Value> out = sink.storage;
     const bool is_taken = peers.any(!sink.is_empty());
     if ((out.data() != nullptr || !is_taken) &&

@@ -77,6 +77,10 @@ class device_scan_index;
 /// The published algorithm: each concatenation is parsed afresh, and each phrase searches the whole history.
 /// Quadratic in the length of the items. It is here as a baseline.
 struct scan {
+  [[nodiscard]] static index_memory memory(const job_size& job) {
+    return {.device = job.on_device ? 256 * job.items : 0};
+  }
+
   template <executor Executor>
   [[nodiscard]] auto index(Executor& exec, const packed_corpus& items) const {
     return detail::host_or_device<Executor, detail::host_scan_index, detail::device_scan_index<Executor>>{exec, items};

@@ -21,13 +21,41 @@ concept pair_index = requires(const T& index, const tile& pairs, matrix_view<cou
   index.count(pairs, out, lane);
 };
 
+/// Items that may be indexed together, and where.
+struct job_size {
+  std::size_t items = 0;
+  std::size_t symbols = 0;   ///< In all items
+  std::size_t longest = 0;   ///< Of one item
+  std::size_t runs = 1;      ///< The items come in this many runs, each from longest to shortest
+  std::size_t alphabet = 0;  ///< No less than the number of distinct symbols
+  std::size_t lanes = 1;
+  bool on_device = false;
+};
+
+/// The most bytes that building and using an index takes, on the host and on each device.
+struct index_memory {
+  std::size_t host = 0;
+  std::size_t device = 0;
+};
+
 /// Indexes a job's items once. The executor and the items outlive the index.
+/// A searcher may also state `memory(job_size)`, an `index_memory`, and jobs are then cut to keep to the memory limits.
+/// One that does not is taken to need 16 bytes a symbol.
 template <class T, class Executor>
 concept searcher = executor<Executor> && requires(const T& search, Executor& exec, const packed_corpus& items) {
   { search.index(exec, items) } -> pair_index;
 };
 
 namespace detail {
+
+template <class Searcher>
+index_memory memory_of(const Searcher& search, const job_size& job) {
+  if constexpr (requires { search.memory(job); }) {
+    return search.memory(job);
+  } else {
+    return job.on_device ? index_memory{.device = 16 * job.symbols} : index_memory{.host = 16 * job.symbols};
+  }
+}
 
 inline std::size_t longest_length(const packed_corpus& items) {
   std::size_t longest = 0;

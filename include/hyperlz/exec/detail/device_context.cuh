@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/exec/detail/device_guard.cuh>
 #include <hyperlz/exec/stream.cuh>
 #include <limits>
 #include <memory>
@@ -13,28 +14,6 @@
 
 namespace hyperlz::detail {
 
-/// Makes a device current on this thread until the scope ends.
-class device_guard {
- public:
-  explicit device_guard(int device) {
-    gpu::check(cudaGetDevice(&previous_), "find the current device");
-    gpu::check(cudaSetDevice(device), "select a device");
-  }
-  device_guard(const device_guard&) = delete;
-  device_guard& operator=(const device_guard&) = delete;
-  device_guard(device_guard&&) = delete;
-  device_guard& operator=(device_guard&&) = delete;
-  ~device_guard() { cudaSetDevice(previous_); }
-
- private:
-  int previous_ = 0;
-};
-
-template <auto Destroy>
-struct cuda_deleter {
-  void operator()(auto* handle) const { Destroy(handle); }
-};
-
 template <class Handle, auto Destroy>
 using cuda_owner = std::unique_ptr<std::remove_pointer_t<Handle>, cuda_deleter<Destroy>>;
 
@@ -43,7 +22,8 @@ class device_context {
  public:
   /// A `limit` of 0 takes an equal part, among `sharers`, of most of the free memory.
   device_context(int id, std::size_t lanes, std::size_t limit, std::size_t sharers) : id_{id}, lanes_(lanes) {
-    const device_guard guard{id};
+    CUcontext context = primary_context(id);
+    const device_guard guard{context};
     std::size_t free = 0;
     std::size_t total = 0;
     gpu::check(cudaMemGetInfo(&free, &total), "find the free memory");
@@ -51,31 +31,32 @@ class device_context {
     properties.maxSize = limit / sharers;
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, id};
-    gpu::stream shared{.device = id,
+    gpu::stream shared{.context = context,
+                       .device = id,
                        .multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
                        .memory_limit = (limit != 0 ? limit : free / 100 * 97) / sharers,
                        .max_shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
     gpu::check(cudaMemPoolCreate(&shared.pool, &properties), "create a memory pool");
-    pool_.reset(shared.pool);
+    pool_ = {shared.pool, {context}};
     // By default a pool hands its memory back at every synchronisation.
     std::uint64_t keep = std::numeric_limits<std::uint64_t>::max();
     gpu::check(cudaMemPoolSetAttribute(shared.pool, cudaMemPoolAttrReleaseThreshold, &keep), "set up a memory pool");
     for (lane& each : lanes_) {
       each.view = shared;
       gpu::check(cudaStreamCreateWithFlags(&each.view.handle, cudaStreamNonBlocking), "create a stream");
-      each.stream.reset(each.view.handle);
+      each.stream = {each.view.handle, {context}};
     }
   }
 
-  [[nodiscard]] int id() const { return id_; }
   [[nodiscard]] const gpu::stream& queue(std::size_t number) const { return lanes_[number].view; }
 
   std::span<std::byte> staging(std::size_t number, std::size_t bytes) {
     lane& owner = lanes_[number];
     if (owner.pinned_bytes < bytes) {
+      const device_guard guard{owner.view.context};
       void* memory = nullptr;
       gpu::check(cudaMallocHost(&memory, bytes + bytes / 4), "allocate pinned memory");
-      owner.pinned.reset(static_cast<std::byte*>(memory));
+      owner.pinned = {static_cast<std::byte*>(memory), {owner.view.context}};
       owner.pinned_bytes = bytes + bytes / 4;
     }
     return {owner.pinned.get(), bytes};

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <hyperlz/core/cpu_dispatch.hpp>
 #include <hyperlz/core/executor.hpp>
 #include <hyperlz/core/team.hpp>
 #include <hyperlz/exec/serial.hpp>
@@ -28,7 +29,11 @@ class executor_ref {
 
   template <std::invocable<std::size_t, std::size_t> Task>
   void run(std::size_t count, const Task& task) const {
-    run_ ? run_(count, std::cref(task)) : serial::run(count, task);
+    if (!run_) return serial::run(count, task);
+    run_(count, [&task, most = instructions_in_use()](std::size_t index, std::size_t lane) {
+      const instruction_scope as_the_caller{most};
+      task(index, lane);
+    });
   }
 
  private:

@@ -29,19 +29,12 @@ struct indexed_block {
 /// What is wanted of a matrix, apart from the types of its values and its distance.
 struct block_orders {
   std::function<void(const indexed_block&)> write;
+  std::function<void(const tile&)> deliver;  ///< Hands the block just written to the caller
   std::function<bool(const tile&)> is_done;
   bool needs_mirror;         ///< Also counts (Y, X) for a rectangle's (X, Y)
   std::size_t buffer_bytes;  ///< For each pair of a block
   bool in_short_steps;
 };
-
-template <executor Executor>
-memory_model model_memory(Executor& exec, std::size_t symbol_bytes) {
-  const team peers = team_of(exec);
-  memory_model memory{symbol_bytes, peers.most(exec.lanes()), device_executor<Executor>};
-  if constexpr (device_executor<Executor>) memory.device_budget = peers.least(exec.memory_limit());
-  return memory;
-}
 
 /// Takes a matrix from its items to its last block.
 template <executor Executor, searcher<Executor> Searcher, symbol Symbol>
@@ -60,19 +53,21 @@ class block_driver {
         rows_{rows},
         columns_{columns},
         is_square_{is_square},
-        memory_{model_memory(exec, sizeof(Symbol))},
+        memory_{exec, peers_, search, sizeof(Symbol)},
         meter_{options.on_progress, work_of(rows_.all(), columns_.all(), !is_square && orders.needs_mirror)},
         dealer_{exec, meter_} {
     const double whole =
         static_cast<double>(memory_.host_needs(rows_.all() + columns_.all())) +
         4 * static_cast<double>(orders.buffer_bytes * rows.size()) * static_cast<double>(columns.size());
     memory_.host_budget = peers_.least(memory_budget(options.memory, whole));
+    if (!memory_.fits(rows_.all() + columns_.all()))
+      memory_.measure_alphabet(host_of(exec), rows, is_square ? item_list{} : columns);
   }
 
   void run() {
     if (row_items_.empty() || column_items_.empty()) return;
-    const item_totals longest_row{1, rows_.all().longest, rows_.all().longest};
-    const item_totals longest_column{1, columns_.all().longest, columns_.all().longest};
+    const item_totals longest_row{1, rows_.all().longest, rows_.all().longest, 1};
+    const item_totals longest_column{1, columns_.all().longest, columns_.all().longest, 1};
     smallest_job_ = is_square_ && row_items_.size() == 1
                         ? longest_row
                         : longest_row + (is_square_ ? second_longest() : longest_column);
@@ -94,13 +89,13 @@ class block_driver {
       second = std::max(second, std::min(longest, item.size()));
       longest = std::max(longest, item.size());
     }
-    return {1, second, second};
+    return {1, second, second, 1};
   }
 
   /// Returns false after a failed allocation, with the budgets lowered. A team cannot replan in step.
   bool try_plan() {
     const auto shrink = [&, this](std::size_t& budget, std::size_t needed, std::size_t least) {
-      if (peers_.size() > 1 || needed <= least || budget <= least) throw;
+      if (is_in_callers_code_ || meter_.is_stopped() || peers_.size() > 1 || needed <= least || budget <= least) throw;
       budget = std::max(least, std::min(budget, needed) / 2);
       return false;
     };
@@ -146,8 +141,11 @@ class block_driver {
   }
 
   bool is_done(const tile& place) {
-    return peers_.any(orders_->is_done && orders_->is_done(place) &&
-                      (!is_square_ || orders_->is_done(place.mirrored())));
+    is_in_callers_code_ = true;
+    const bool done =
+        orders_->is_done && orders_->is_done(place) && (!is_square_ || orders_->is_done(place.mirrored()));
+    is_in_callers_code_ = false;
+    return peers_.any(done);
   }
 
   /// Also counts the work of a block that an earlier run did.
@@ -201,6 +199,9 @@ class block_driver {
                       count,
                       executor_ref{host_of(*exec_)}});
       finished_.push_back(place);
+      is_in_callers_code_ = true;
+      orders_->deliver(place);
+      is_in_callers_code_ = false;
     }
   }
 
@@ -222,6 +223,7 @@ class block_driver {
   std::set<std::pair<std::size_t, std::size_t>> taken_;  ///< The segments of blocks in this plan
   std::vector<tile> finished_;
   std::size_t finished_in_earlier_plans_ = 0;
+  bool is_in_callers_code_ = false;  ///< Its failure to allocate is no reason to replan
 };
 
 }  // namespace hyperlz::detail

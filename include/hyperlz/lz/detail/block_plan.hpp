@@ -7,6 +7,7 @@
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/core/tile.hpp>
+#include <hyperlz/lz/detail/memory_model.hpp>
 #include <hyperlz/lz/detail/tiling.hpp>
 #include <span>
 #include <string>
@@ -16,63 +17,6 @@
 // together, as many as memory allows. Both are found by halving, so the blocks of a smaller plan lie inside
 // those of a larger one, and finished work counts under either.
 namespace hyperlz::detail {
-
-struct item_totals {
-  std::size_t items = 0;
-  std::size_t symbols = 0;
-  std::size_t longest = 0;
-
-  [[nodiscard]] std::uint64_t work() const { return symbols + pair_overhead * items; }
-
-  friend item_totals operator+(const item_totals& a, const item_totals& b) {
-    return {a.items + b.items, a.symbols + b.symbols, std::max(a.longest, b.longest)};
-  }
-};
-
-/// Upper bounds on what the built-in searchers need for items that are indexed together.
-struct memory_model {
-  std::size_t symbol_bytes = 1;
-  std::size_t lanes = 1;
-  bool on_device = false;
-  std::size_t host_budget = unlimited;
-  std::size_t device_budget = unlimited;
-
-  [[nodiscard]] std::size_t host_needs(const item_totals& set) const {
-    const std::size_t packed = set.symbols * symbol_bytes + set.items * 320;
-    if (on_device) return packed;
-    const std::size_t sorting = (symbol_bytes == 1 ? 16 : 28) * std::min(set.symbols, lanes * set.longest);
-    std::size_t tables = std::min<std::size_t>(1U << 21, (1U << 16) + 1024 * set.longest);
-    if (set.items >= joint_automaton::least_items) {
-      const std::size_t counts =
-          sizeof(count_t) * joint_automaton::lanes * std::min(set.items, joint_tile_limits.most_columns);
-      const std::size_t alphabet_size = symbol_bytes == 1 ? 256 : 1U << 16;
-      tables += counts + std::min(joint_automaton::most_bytes,
-                                  joint_automaton::bytes_for(joint_automaton::lanes * set.longest, alphabet_size));
-    }
-    return packed + 16 * set.symbols + sorting + std::min(lanes, set.items) * tables;
-  }
-
-  [[nodiscard]] std::size_t device_needs(const item_totals& set) const {
-    if (!on_device) return 0;
-    return set.symbols * (16 + symbol_bytes) + set.items * 256 +
-           41 * std::max(set.longest, std::min<std::size_t>(set.symbols / 8, 1U << 20)) +
-           std::min<std::size_t>(set.items * set.items * 4, 48U << 20);
-  }
-
-  [[nodiscard]] bool fits(const item_totals& set) const {
-    return host_needs(set) <= host_budget && device_needs(set) <= device_budget;
-  }
-
-  void require(const item_totals& set) const {
-    if (fits(set)) return;
-    const bool host_is_short = host_needs(set) > host_budget;
-    throw limit_error{"the longest items need " +
-                      describe_bytes(static_cast<double>(host_is_short ? host_needs(set) : device_needs(set))) +
-                      " of " + (host_is_short ? "host" : "device") + " memory, but only " +
-                      describe_bytes(static_cast<double>(host_is_short ? host_budget : device_budget)) +
-                      " is left for them"};
-  }
-};
 
 /// The rows or the columns of a matrix, cut into segments.
 class matrix_side {
@@ -128,7 +72,7 @@ class matrix_side {
   }
 
   [[nodiscard]] item_totals totals_of(item_range part) const {
-    item_totals totals{part.size(), ends_[part.end] - ends_[part.begin], 0};
+    item_totals totals{part.size(), ends_[part.end] - ends_[part.begin], 0, 1};
     for (std::size_t item = part.begin; item < part.end; ++item)
       totals.longest = std::max(totals.longest, ends_[item + 1] - ends_[item]);
     return totals;

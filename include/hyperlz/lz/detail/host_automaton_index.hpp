@@ -24,6 +24,16 @@ namespace hyperlz::detail {
 /// A larger table for one item misses the cache too often.
 inline constexpr std::size_t most_host_table_bytes = std::size_t{2} << 20;
 
+/// What one lane takes to count tiles, beside the table of one item.
+inline std::size_t automaton_lane_bytes(const job_size& job) {
+  const std::size_t batched_tables = std::min<std::size_t>(1024 * job.longest, (512U << 10) + 160 * job.longest);
+  if (job.items < joint_automaton::least_items) return batched_tables;
+  const std::size_t counts = sizeof(count_t) * joint_automaton::lanes * std::min<std::size_t>(job.items, 1U << 14);
+  return batched_tables + counts +
+         std::min(joint_automaton::most_bytes,
+                  joint_automaton::bytes_for(joint_automaton::lanes * job.longest, job.alphabet));
+}
+
 /// Keeps only the steps. Each tile builds what it needs of its Xs in cache, in the way that is quickest for its size.
 template <class Layout>
 class host_automaton_index {

@@ -24,8 +24,12 @@ class matrix_writer {
 
   [[nodiscard]] block_orders orders(bool is_square, const team& peers) {
     const std::size_t buffers = (is_stored() ? 0U : 1U) + ((is_square ? !is_stored() : needs_yx<Distance>) ? 1U : 0U);
-    return {[this](const indexed_block& block) { write(block); }, sink_->is_done, needs_yx<Distance>,
-            peers.most(sink_->is_empty() ? 0 : buffers * sizeof(Value)), peers.any(sink_->in_short_steps)};
+    return {[this](const indexed_block& block) { write(block); },
+            [this, is_square](const tile& place) { deliver(place, is_square); },
+            sink_->is_done,
+            needs_yx<Distance>,
+            peers.most(sink_->is_empty() ? 0 : buffers * sizeof(Value)),
+            peers.any(sink_->in_short_steps)};
   }
 
  private:
@@ -55,8 +59,13 @@ class matrix_writer {
     count_into(block, block.in_job, forward);
     if (has_mirror) count_into(block, block.in_job.mirrored(), mirror);
     if constexpr (needs_yx<Distance>) combine(block, forward, mirror, on_diagonal);
-    if (sink_->take) sink_->take(block.place, forward);
-    if (sink_->take && has_mirror && block.is_square) sink_->take(block.place.mirrored(), mirror);
+  }
+
+  void deliver(const tile& place, bool is_square) {
+    if (!sink_->take) return;
+    sink_->take(place, room_for(place, is_stored(), forward_));
+    if (is_square && place.rows != place.columns)
+      sink_->take(place.mirrored(), room_for(place.mirrored(), is_stored(), mirror_));
   }
 
   void count_into(const indexed_block& block, const tile& whole, matrix_view<Value> out) const {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <span>
 
-namespace hyperlz::io {
+namespace hyperlz {
 
 /// A quick 64-bit hash that tells inputs apart, and finds torn writes. It is no defence against a forger.
 class digest {
@@ -33,6 +33,11 @@ class digest {
     for (const std::uint64_t lane : lanes) add(lane);
   }
 
+  template <class... Numbers>
+  void add_all(const Numbers&... numbers) {
+    (add(std::span{&numbers, 1}), ...);
+  }
+
   [[nodiscard]] std::uint64_t value() const { return state_; }
 
  private:
@@ -45,4 +50,4 @@ class digest {
   std::uint64_t state_ = 0x243f6a8885a308d3U;
 };
 
-}  // namespace hyperlz::io
+}  // namespace hyperlz
