@@ -2,10 +2,13 @@
 
 #include <doctest/doctest.h>
 
+#include <atomic>
+#include <chrono>
 #include <cmath>
 #include <hyperlz/cluster/hscm.hpp>
 #include <hyperlz/optim/bfgs.hpp>
 #include <numeric>
+#include <thread>
 #include <vector>
 
 #include "support/points.hpp"
@@ -133,6 +136,92 @@ void check_planted(Executor& exec) {
   }
   const blobs sampled{140'000, 2, 4, 5};
   CHECK(hscm{{.clusters = 4, .effort = 0.1}}.fit(exec, sampled.points.view()).objective <= sampled.planted);
+}
+
+/// A normal cloud, and far points at three scales that should each get a centre. Past 2¹⁷ points it is sampled.
+struct far_points {
+  static constexpr std::size_t far = 9;
+
+  matrix<double> points;
+  std::vector<double> weights;
+  double cloud = 0;  ///< The objective of the others about the origin
+
+  far_points(std::size_t count, std::size_t dimensions, bool is_weighted)
+      : points{blobs{count, dimensions, 1, 7, 0}.points}, weights(is_weighted ? count : 0) {
+    for (std::size_t point = 0; point < count; ++point) {
+      if (is_weighted) weights[point] = static_cast<double>(1 + point % 3);
+      if (const std::size_t number = point / 1009; point % 1009 == 5 && number < far) {
+        points(point, number % dimensions) = std::pow(20, number % 3) * static_cast<double>(1000 + 900 * number);
+      } else {
+        cloud += (is_weighted ? weights[point] : 1) * squared_gap(points.row(point), std::vector<double>(dimensions));
+      }
+    }
+  }
+};
+
+template <class Executor>
+void check_far_points(Executor& exec, std::size_t most_points) {
+  for (const auto& [count, dimensions] : {std::pair{10'000U, 2U}, {10'000, 8}, {300'000, 2}, {200'000, 17}}) {
+    for (std::uint64_t seed = 0; seed < 2 && count <= most_points; ++seed) {
+      CAPTURE(count);
+      CAPTURE(seed);
+      const far_points set{count, dimensions, seed == 1};
+      const hscm method{{.clusters = far_points::far + 1, .effort = 0, .seed = seed}};
+      CHECK(method.fit(exec, set.points.view(), {.weights = set.weights}).objective <= set.cloud);
+    }
+  }
+}
+
+/// Counts the smoothed descents, and slows each evaluation until a time limit must fall inside one.
+struct slow_lbfgs {
+  std::atomic<int>* evaluations;
+  std::chrono::milliseconds delay{};
+
+  template <differentiable Function>
+  minimum minimize(Function&& f, std::span<double> x, const stop_rule& rule) const {
+    const auto slowly = [&, this](std::span<const double> at, std::span<double> gradient) {
+      ++*evaluations;
+      std::this_thread::sleep_for(delay);
+      return f(at, gradient);
+    };
+    return lbfgs{}.minimize(slowly, x, rule);
+  }
+};
+
+template <class Executor>
+void check_time_limit(Executor& exec) {
+  const blobs set{3000, 2, 1, 1, 0};
+  const hscm predictor{{}};
+  for (const hscm_method method : {hscm_method::search, hscm_method::paper}) {
+    for (const int limit : {0, 100}) {
+      std::atomic<int> evaluations = 0;
+      const clustering fit =
+          hscm{{.clusters = 300, .method = method, .effort = 1e9, .time_limit = std::chrono::milliseconds{limit}},
+               slow_lbfgs{&evaluations, std::chrono::milliseconds{limit}}}
+              .fit(exec, set.points.view());
+      CHECK(fit.stop == hscm_stop::time_limit);
+      CHECK(evaluations <= static_cast<int>(exec.lanes()));
+      CHECK(predictor.predict(exec, fit.centres.view(), set.points.view()) == fit.labels);
+      CHECK((method == hscm_method::paper || fit.occupied == 300));
+      double objective = 0;
+      for (std::size_t point = 0; point < fit.labels.size(); ++point)
+        objective += squared_gap(set.points.row(point), fit.centres.row(fit.labels[point]));
+      CHECK(fit.objective == doctest::Approx(objective).epsilon(1e-12));
+    }
+  }
+}
+
+/// With many small clusters in the plane, one smoothed descent ends lower than Lloyd's and Hartigan's steps do.
+template <class Executor>
+void check_smoothing_pays(Executor& exec) {
+  const blobs set{1000, 2, 1, 3, 0};
+  const auto total = [&](bool smooth) {
+    double sum = 0;
+    for (std::uint64_t seed = 0; seed < 4; ++seed)
+      sum += hscm{{.clusters = 50, .effort = 0, .seed = seed, .smooth = smooth}}.fit(exec, set.points.view()).objective;
+    return sum;
+  };
+  CHECK(total(true) < 0.99 * total(false));
 }
 
 template <class Executor>

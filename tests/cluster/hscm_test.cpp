@@ -1,7 +1,10 @@
+#include <hyperlz/core/memory.hpp>
+#include <hyperlz/exec/distributed.hpp>
 #include <hyperlz/exec/thread_pool.hpp>
 
 #include "hscm_cases.hpp"
 #include "support/instructions.hpp"
+#include "support/thread_team.hpp"
 
 using namespace hyperlz;
 using namespace hyperlz::test;
@@ -12,10 +15,14 @@ TEST_CASE("clustering on the CPU") {
   SUBCASE("inputs that have broken other tools") { check_hard_inputs(exec); }
 #ifdef NDEBUG
   SUBCASE("large counts") { check_large_counts(exec, 1); }
+  SUBCASE("far points") { check_far_points(exec, unlimited); }
 #else
   SUBCASE("large counts") { check_large_counts(exec, 64); }
+  SUBCASE("far points") { check_far_points(exec, 10'000); }
 #endif
   SUBCASE("planted groups are found") { check_planted(exec); }
+  SUBCASE("the time limit falls inside a descent") { check_time_limit(exec); }
+  SUBCASE("smoothing pays") { check_smoothing_pays(exec); }
   SUBCASE("stopping") { check_stopping(exec); }
   SUBCASE("the gradient matches finite differences") { check_gradient(exec); }
 }
@@ -125,4 +132,43 @@ TEST_CASE("a seed gives the same result on any number of threads") {
 TEST_CASE("a view may have a stride") {
   const std::array<float, 8> padded{0, 99, 1, 99, 10, -99, 11, 0};
   CHECK(hscm{{.clusters = 2}}.fit(serial{}, matrix_view{padded.data(), 4, 1, 2}).objective == 1);
+}
+
+TEST_CASE("ranks round as their oldest does, and only while they fit") {
+  const blobs set{6000, 24, 3, 4, 0.3};
+  const hscm method{{.clusters = 12, .effort = 0.05}};
+  const matrix<double> expected = [&] {
+    const instructions_at_most oldest{0};
+    return method.fit(serial{}, set.points.view()).centres;
+  }();
+  on_ranks(2, [&](const team& peers) {
+    const instructions_at_most own{peers.rank() == 0 ? 0U : 2U};
+    const detail::instruction_set before = detail::instructions_in_use();
+    CHECK(method.fit(distributed<thread_pool>{peers, 2U}, set.points.view()).centres == expected);
+    CHECK(detail::instructions_in_use() == before);
+  });
+}
+
+TEST_CASE("the search's moves are smoothed too") {
+  const blobs set{500, 2, 1, 3, 0};
+  const auto evaluations_at = [&](double effort) {
+    std::atomic<int> evaluations = 0;
+    static_cast<void>(
+        hscm{{.clusters = 9, .effort = effort}, slow_lbfgs{&evaluations}}.fit(serial{}, set.points.view()));
+    return evaluations.load();
+  };
+  CHECK(evaluations_at(1) > 10 * evaluations_at(0));
+}
+
+TEST_CASE("an empty cluster is filled without a whole pass, to the labels of one") {
+  const blobs set{300, 3, 4, 1};
+  detail::host_landscape<double> land{{}, detail::point_source{set.points.view()}, {}, detail::frame{3}};
+  matrix<double> centres{7, 3, 1e6};
+  std::ranges::copy(set.centres.values(), &centres(2, 0));
+  detail::assignment seen{land, centres};
+  REQUIRE(detail::fill_empty_clusters(land, centres, seen));
+  const detail::assignment again{land, centres};
+  CHECK(seen.nearest == again.nearest);
+  CHECK(seen.objective == doctest::Approx(again.objective));
+  CHECK(seen.mass_of(6) == again.mass_of(6));
 }

@@ -1,4 +1,5 @@
 #include <hyperlz/cluster/hscm.cuh>
+#include <hyperlz/core/memory.hpp>
 
 #include "hscm_cases.hpp"
 
@@ -11,6 +12,9 @@ TEST_CASE("clustering on the GPU") {
   SUBCASE("inputs that have broken other tools") { check_hard_inputs(exec); }
   SUBCASE("large counts") { check_large_counts(exec, 1); }
   SUBCASE("planted groups are found") { check_planted(exec); }
+  SUBCASE("far points") { check_far_points(exec, unlimited); }
+  SUBCASE("the time limit falls inside a descent") { check_time_limit(exec); }
+  SUBCASE("smoothing pays") { check_smoothing_pays(exec); }
   SUBCASE("stopping") { check_stopping(exec); }
   SUBCASE("the gradient matches finite differences") { check_gradient(exec); }
 }

@@ -27,9 +27,9 @@ class device_platform final : public platform {
         sources_(exec.devices(), points),
         copies_(exec.devices()) {
     if constexpr (std::same_as<Optimizer, lbfgs>) in_kernel_ = optimizer;
-    cudaPointerAttributes where{};
-    gpu::check(cudaPointerGetAttributes(&where, points.data), "find where the points are");
     exec.for_each_device([&, this](std::size_t device, const gpu::stream& queue) {
+      cudaPointerAttributes where{};
+      gpu::check(cudaPointerGetAttributes(&where, points.data), "find where the points are");
       if (where.type == cudaMemoryTypeDevice && where.device == queue.device) return;
       const std::size_t bytes =
           ((points.size - 1) * points.stride + points.dimensions) * (points.is_double ? sizeof(double) : sizeof(float));
@@ -43,6 +43,8 @@ class device_platform final : public platform {
     });
   }
 
+  executor_ref host() override { return executor_ref{exec_->host()}; }
+
   std::unique_ptr<landscape> all_points(const frame& units) override { return some_points(units, {}, weights_); }
 
   /// The host is idle for much of a fit, and fresh memory is slow to touch.
@@ -52,26 +54,22 @@ class device_platform final : public platform {
                 std::async(policy, label_storage, points))] { return labels->get(); };
   }
 
-  workshop make_workshop(const frame& units, std::span<const std::size_t> sample, std::size_t clusters) override {
+  workshop make_workshop(const frame& units, const weighted_sample& sample, std::size_t clusters) override {
     const std::size_t dimensions = sources_.front().dimensions;
     const std::size_t searched = sample.size() / leaf_size(sample.size(), clusters, dimensions);
     if (in_kernel_ && units.is_single &&
         block_solver<Executor>::suits(exec_->queue(0), searched, clusters, dimensions, *in_kernel_)) {
-      const executor_ref host{exec_->host()};
-      workshop shop = make_host_workshop(host, *all_points(units), sample, clusters, true);
-      shop.open_lanes(host);
+      workshop shop = make_host_workshop(host(), *all_points(units), sample, clusters, true);
+      shop.open_lanes(host());
       shop.batches = std::make_unique<block_solver<Executor>>(*exec_, *shop.layers, *in_kernel_);
       shop.speed = 16;
       return shop;
     }
     // Boxes spare the host nearly all of many centres, and a device has none for points in the caller's order.
     if (dimensions <= most_merged_dimensions && clusters >= 256)
-      return make_host_workshop(executor_ref{exec_->host()}, *all_points(units), sample, clusters, units.is_single);
-    auto weights = std::make_shared<std::vector<double>>();
-    for (std::size_t at = 0; at < sample.size() && !weights_->empty(); ++at)
-      weights->push_back((*weights_)[sample[at]]);
+      return make_host_workshop(host(), *all_points(units), sample, clusters, units.is_single);
     workshop shop;
-    shop.land = some_points(units, sample, std::move(weights));
+    shop.land = some_points(units, sample.points, std::make_shared<std::vector<double>>(sample.weights));
     shop.speed = 32;
     return shop;
   }

@@ -19,10 +19,9 @@ concept coordinate = std::same_as<std::remove_const_t<T>, float> || std::same_as
 namespace detail {
 
 /// Ranks repeat the small steps of a fit, and must all come to the same results.
-inline void round_alike(const team& peers) {
-  if (peers.size() == 1) return;
-  instructions_in_use() =
-      static_cast<instruction_set>(peers.least(static_cast<std::uint64_t>(instructions_in_use().load())));
+inline instruction_scope round_alike(const team& peers) {
+  return instruction_scope{
+      static_cast<instruction_set>(peers.least(static_cast<std::uint64_t>(instructions_in_use())))};
 }
 
 template <class Executor>
@@ -55,7 +54,7 @@ class hscm {
     peers.together([&, this] {
       const detail::point_source source{matrix_view<const Real>{points}};
       detail::check_fit(source, options_, inputs);
-      detail::round_alike(peers);
+      const detail::instruction_scope rounding = detail::round_alike(peers);
       const detail::scaled_weights weights{inputs.weights};
       detail::platform_for<std::remove_reference_t<Executor>> place{exec, source, weights.values, optimizer_};
       const detail::any_optimizer optimizer{optimizer_};
@@ -91,7 +90,9 @@ class hscm {
       detail::check_sizes(source, centres.rows());
       detail::check_centres(centres, points.columns());
       detail::platform_for<Executor> place{exec, source, {}, optimizer_};
-      detail::measure(*place.all_points(detail::frame{points.columns()}), matrix<double>{centres}, outputs);
+      const std::unique_ptr<detail::landscape> all = place.all_points(detail::frame{points.columns()});
+      detail::require_same_problem(detail::team_of(exec), *all, {}, {.centres = centres});
+      detail::measure(*all, matrix<double>{centres}, outputs);
     });
   }
 

@@ -34,32 +34,53 @@ class any_optimizer {
   std::function<void(const objective&, std::span<double>, const stop_rule&)> minimize_;
 };
 
-/// A `local_solver` for centres in host memory.
+/// A `local_solver` for centres in host memory, which ends when the landscape's time is up.
 class host_solver {
+  struct out_of_time {};
+
   struct pass_over {
     landscape* land;
     std::uint32_t clusters;
+    double* bound;
 
     double operator()(const double* centres, const smoothing<double>& shape, double* sums) const {
-      return land->pass({centres, clusters, sums, shape});
+      if (land->until.has_passed()) throw out_of_time{};
+      const double objective = land->pass({centres, clusters, sums, shape});
+      *bound = shape.tau > 0 ? HUGE_VAL : objective;
+      return objective;
     }
   };
-  using solver = local_solver<serial_loops, pass_over>;
 
  public:
   host_solver(landscape& land, matrix<double>& centres)
-      : workspace_(solver_workspace(centres.rows(), centres.columns())),
-        solver_{{&land, static_cast<std::uint32_t>(centres.rows())},
+      : workspace_(solver_workspace(centres.rows(), centres.columns()) + 1),
+        solver_{{&land, static_cast<std::uint32_t>(centres.rows()), &workspace_.back()},
                 centres.values().data(),
                 static_cast<std::uint32_t>(centres.rows()),
                 static_cast<std::uint32_t>(centres.columns()),
-                workspace_.data()} {}
+                workspace_.data()} {
+    workspace_.back() = HUGE_VAL;
+  }
 
-  solver* operator->() { return &solver_; }
+  /// Returns the objective that `steps(solver)` does or, if time runs out first, an upper bound on it.
+  template <class Steps>
+  double run(const Steps& steps) {
+    try {
+      return steps(solver_);
+    } catch (const out_of_time&) {
+      return workspace_.back();
+    }
+  }
+
+  double lloyd(std::uint32_t steps, double tolerance) {
+    return run([&](auto& solver) { return solver.lloyd(steps, tolerance); });
+  }
+
+  [[nodiscard]] double mass_of(std::size_t centre) const { return solver_.mass_of(centre); }
 
  private:
-  std::vector<double> workspace_;
-  solver solver_;
+  std::vector<double> workspace_;  ///< Ends with the bound
+  local_solver<serial_loops, pass_over> solver_;
 };
 
 /// Centres on their way to a minimum.
@@ -83,13 +104,14 @@ struct candidate {
 
   void descend(landscape& land, const any_optimizer& optimizer) {
     host_solver solver{land, centres};
-    pay_for(land, [&, this] { objective = solver->descend(plan, optimizer); });
+    pay_for(land,
+            [&, this] { objective = solver.run([&, this](auto& local) { return local.descend(plan, optimizer); }); });
     masses.resize(centres.rows());
-    for (std::size_t centre = 0; centre < masses.size(); ++centre) masses[centre] = solver->mass_of(centre);
+    for (std::size_t centre = 0; centre < masses.size(); ++centre) masses[centre] = solver.mass_of(centre);
   }
 
   void polish(landscape& land) {
-    pay_for(land, [&, this] { objective = move_points(land, centres, 10); });
+    pay_for(land, [&, this] { objective = move_points(land, centres, objective, 10); });
   }
 };
 

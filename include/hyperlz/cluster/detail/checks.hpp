@@ -7,6 +7,7 @@
 #include <hyperlz/cluster/detail/landscape.hpp>
 #include <hyperlz/cluster/options.hpp>
 #include <hyperlz/core/error.hpp>
+#include <hyperlz/core/team.hpp>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -47,16 +48,35 @@ inline void check_centres(matrix_view<const double> centres, std::size_t dimensi
   check_finite(centres, "centres");
 }
 
-/// A pass shows whether all points are finite, so they are searched only if it fails.
-inline double check_objective(double objective, const landscape& all) {
-  if (std::isfinite(objective)) return objective;
-  constexpr std::size_t rows_at_once = 1U << 14;
+/// Calls `visit(rows, first)` with all points in turn, a part at a time.
+template <std::invocable<const matrix<double>&, std::size_t> Visit>
+void each_part_of(const landscape& all, const Visit& visit) {
+  const std::size_t rows_at_once = divide_up<std::size_t>(1U << 20, all.dimensions());
   for (std::size_t first = 0; first < all.size(); first += rows_at_once) {
     std::vector<std::size_t> rows(std::min(rows_at_once, all.size() - first));
     std::iota(rows.begin(), rows.end(), first);
-    check_finite(all.rows(rows).view(), "points", first);
+    visit(all.rows(rows), first);
   }
+}
+
+/// A pass shows whether all points are finite, so they are searched only if it fails.
+inline double check_objective(double objective, const landscape& all) {
+  if (std::isfinite(objective)) return objective;
+  each_part_of(all, [](const matrix<double>& rows, std::size_t first) { check_finite(rows.view(), "points", first); });
   throw limit_error{"the points are so far apart that their squared distances overflow"};
+}
+
+inline void require_same_problem(const team& peers, const landscape& all, const hscm_options& options,
+                                 const fit_inputs& inputs) {
+  peers.require_same("points, weights, centres and options", [&](digest& sum) {
+    const smoothing_schedule& schedule = options.schedule;
+    sum.add_all(all.dimensions(), options.clusters, options.method, options.effort, options.time_limit.has_value(),
+                options.seed, options.smooth, schedule.tau, schedule.epsilon, schedule.gamma, schedule.factor,
+                schedule.rounds);
+    sum.add(inputs.weights);
+    for (std::size_t row = 0; row < inputs.centres.rows(); ++row) sum.add(inputs.centres.row(row));
+    each_part_of(all, [&](const matrix<double>& rows, std::size_t /*first*/) { sum.add(rows.values()); });
+  });
 }
 
 inline void check_fit(const point_source& points, const hscm_options& options, const fit_inputs& inputs) {

@@ -126,9 +126,9 @@ __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 
   if (across >= each || first + slot(down, across) >= count) return;
   const std::size_t point = list.at(runs, first + slot(down, across));
   out.nearest[point] = result.best_centre;
+  if (out.to_nearest != nullptr) out.to_nearest[point] = result.best;
   if (out.second == nullptr) return;
   out.second[point] = result.next_centre;
-  out.to_nearest[point] = result.best;
   out.to_second[point] = result.next;
 }
 

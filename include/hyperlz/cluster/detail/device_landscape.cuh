@@ -136,7 +136,7 @@ class device_landscape final : public landscape {
       table_.resize(request.clusters * dimensions());
       std::copy_n(request.centres, table_.size(), table_.begin());
       rough_.reset();
-      if (request.outputs.second == nullptr && size() * request.clusters * dimensions() >= least_rough_work)
+      if (request.outputs.to_nearest == nullptr && size() * request.clusters * dimensions() >= least_rough_work)
         rough_.emplace(matrix_view<const Real>{table_.data(), request.clusters, dimensions()});
     } else {
       tabulate_centres(request.centres, request.clusters, dimensions(), table_);
@@ -213,7 +213,7 @@ class device_landscape final : public landscape {
     const point_outputs outputs{nearest.data(), second.data(), to_nearest.data(), to_second.data(), to_all.data()};
 
     if (dense) {
-      if (request.clusters == 1 && wanted.second == nullptr) {
+      if (request.clusters == 1 && wanted.to_nearest == nullptr) {
         nearest.fill_bytes(0);
       } else {
         assign(queue, mine.source, runs, table.data(), request.clusters, outputs);

@@ -8,6 +8,7 @@
 #include <hyperlz/cluster/detail/search.hpp>
 #include <hyperlz/cluster/options.hpp>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -48,11 +49,14 @@ class fit_run {
         monitor_{options, inputs, peers},
         random_{options.seed},
         units_{points.dimensions},
-        exact_{place.all_points(units_)} {}
+        exact_{place.all_points(units_)} {
+    require_same_problem(peers, *exact_, options, inputs);
+  }
 
   clustering run() && {
     const auto take_labels = place_->promise_labels(exact_->size());
     choose_units();
+    exact_->until = monitor_.until;
     const bool is_paper = options_->method == hscm_method::paper;
     matrix<double> centres = is_paper ? follow_schedule() : search_and_polish();
     units_.leave(centres);
@@ -70,8 +74,7 @@ class fit_run {
   /// Puts the origin at the mean, and makes the RMS distance from it about 1.
   void choose_units() {
     matrix<double> mean = exact_->rows(std::array<std::size_t, 1>{0});
-    host_solver solver{*exact_, mean};
-    check_objective(solver->lloyd(1, 0), *exact_);
+    check_objective(host_solver{*exact_, mean}.lloyd(1, 0), *exact_);
     spread_ = std::sqrt(measure(*exact_, mean, {}) / exact_->mass());
     std::ranges::copy(mean.values(), units_.origin.begin());
     units_.scale = 1 / power_of_two_near(spread_);
@@ -80,7 +83,13 @@ class fit_run {
 
   [[nodiscard]] double to_callers_units() const { return weight_unit_ / units_.scale / units_.scale; }
 
-  matrix<double> starting_centres(const landscape& land) {
+  std::unique_ptr<landscape> all_points() {
+    std::unique_ptr<landscape> all = place_->all_points(units_);
+    all->until = monitor_.until;
+    return all;
+  }
+
+  matrix<double> starting_centres(landscape& land) {
     if (inputs_->centres.data() == nullptr) return seed_centres(land, options_->clusters, units_.is_single, random_);
     matrix<double> centres{inputs_->centres};
     units_.enter(centres);
@@ -89,60 +98,57 @@ class fit_run {
 
   matrix<double> follow_schedule() {
     const smoothing_schedule& schedule = options_->schedule;
-    const std::unique_ptr<landscape> all = place_->all_points(units_);
+    const std::unique_ptr<landscape> all = all_points();
     matrix<double> centres = starting_centres(*all);
     double tau = schedule.tau * spread_;
     for (std::size_t round = 0; round < schedule.rounds; ++round, tau *= schedule.factor) {
       host_solver solver{*all, centres};
-      const double objective = solver->weigh();
+      const double objective = solver.run([](auto& local) { return local.weigh(); });
       if (objective == 0 || tau == 0 ||
           !monitor_.report(objective * to_callers_units(),
                            static_cast<double>(round) / static_cast<double>(schedule.rounds)))
         break;
-      solver->smooth(published_smoothing(tau, schedule.epsilon * tau, schedule.gamma * tau), objective, {1e-9, 500},
+      solver.run([&, this](auto& local) {
+        local.smooth(published_smoothing(tau, schedule.epsilon * tau, schedule.gamma * tau), objective, {1e-9, 500},
                      *optimizer_);
+        return objective;
+      });
     }
+    monitor_.has_time_for({});
     monitor_.work.passes += all->passes;
     return centres;
   }
 
   matrix<double> search_and_polish() {
     if (options_->clusters == 1 || spread_ == 0) return {options_->clusters, exact_->dimensions()};
-    const std::vector<std::size_t> sample = draw_sample();
+    const std::size_t wanted = sample_size(options_->clusters, exact_->dimensions());
     for (units_.is_single = true;; units_.is_single = false) {
+      const std::unique_ptr<landscape> all = all_points();
+      const weighted_sample sample =
+          summarize(place_->host(), *all, wanted, options_->clusters, units_.is_single, random_);
+      if (!monitor_.has_time_for({})) return starting_centres(*all);
       workshop shop = place_->make_workshop(units_, sample, options_->clusters);
+      shop.end_by(monitor_.until);
       const double mass = shop.land->mass();
       const search_setup setup{.clusters = options_->clusters,
                                .effort = options_->effort,
                                .seed = options_->seed,
                                .smooth = options_->smooth,
                                .is_single = units_.is_single,
-                               .is_whole = sample.size() < sample_size(options_->clusters, exact_->dimensions()),
+                               .is_whole = all->passes == 0,
                                .to_callers_units = to_callers_units() * exact_->mass() / mass,
                                // Single precision cannot resolve clusters of less than a thousandth of the spread.
                                .floor = units_.is_single ? 1e-6 * mass : 0};
       const std::vector<solution> pool = search{shop, *optimizer_, setup, monitor_}.run(starting_centres(*shop.land));
-      if (units_.is_single && (pool.front().objective() <= setup.floor || !std::isfinite(pool.front().objective())))
-        continue;
+      const double best = pool.front().objective();
+      if (units_.is_single && (best <= setup.floor || !std::isfinite(best)) && !monitor_.until.has_passed()) continue;
       matrix<double> centres = shop.sample && !monitor_.interrupted()
                                    ? best_on_sample(*shop.sample, pool, setup.is_whole)
                                    : pool.front().centres();
-      if (sample.size() < exact_->size()) polish_on_all(centres);
+      if (!setup.is_whole) host_solver{*all, centres}.lloyd(monitor_.interrupted() ? 1 : 20, 1e-4);
+      monitor_.work.passes += all->passes;
       return centres;
     }
-  }
-
-  /// Points of no weight are left out, so that a few that have any cannot be missed among them.
-  std::vector<std::size_t> draw_sample() {
-    const std::size_t wanted = sample_size(options_->clusters, exact_->dimensions());
-    if (exact_->weights().empty()) return random_.spread_sample(exact_->size(), wanted);
-    std::vector<std::size_t> weighty;
-    for (std::size_t point = 0; point < exact_->size(); ++point) {
-      if (exact_->weight(point) > 0) weighty.push_back(point);
-    }
-    std::vector<std::size_t> sample = random_.spread_sample(weighty.size(), wanted);
-    for (std::size_t& point : sample) point = weighty[point];
-    return sample;
   }
 
   /// The means of leaves blur the differences between the best few solutions, so the points decide.
@@ -158,12 +164,6 @@ class fit_run {
     return std::move(best.centres);
   }
 
-  void polish_on_all(matrix<double>& centres) {
-    const std::unique_ptr<landscape> all = place_->all_points(units_);
-    host_solver{*all, centres}->lloyd(monitor_.interrupted() ? 1 : 20, 1e-4);
-    monitor_.work.passes += all->passes;
-  }
-
   /// Labels the points. With `improve`, it first fills empty clusters and takes Lloyd's steps until the
   /// centres are the means of their points, as far as that is cheap.
   clustering settle(matrix<double> centres, std::vector<std::uint32_t> labels, bool improve) {
@@ -172,15 +172,35 @@ class fit_run {
     clustering result{.centres = std::move(centres), .labels = std::move(labels), .work = {}};
     matrix<double> sums{clusters, exact_->dimensions() + 1};
     const auto steps = static_cast<std::uint32_t>(std::min<std::size_t>(affordable, monitor_.interrupted() ? 1 : 300));
+    std::optional<assignment> seen;
     do {
-      if (improve && steps != 0) host_solver{*exact_, result.centres}->lloyd(steps, 1e-24);
+      if (improve && steps != 0) host_solver{*exact_, result.centres}.lloyd(steps, 1e-24);
+      // Late, one pass must serve for the labels and for filling empty clusters.
+      if (!monitor_.has_time_for({}) && monitor_.stop == hscm_stop::time_limit)
+        return settle_at_once(std::move(result), improve);
       result.objective =
           weight_unit_ * measure(*exact_, result.centres, {.nearest = result.labels.data()}, sums.values().data());
-      result.occupied = 0;
-      for (std::size_t centre = 0; centre < clusters; ++centre)
-        result.occupied += sums(centre, exact_->dimensions()) > 0 ? 1U : 0U;
-    } while (improve && result.occupied < clusters && fill_empty_clusters(*exact_, result.centres));
+      result.occupied = count_occupied(sums);
+    } while (improve && result.occupied < clusters &&
+             fill_empty_clusters(*exact_, result.centres, seen.emplace(*exact_, result.centres)));
     return result;
+  }
+
+  clustering settle_at_once(clustering result, bool improve) {
+    assignment seen{*exact_, result.centres};
+    check_objective(seen.objective, *exact_);
+    while (improve && fill_empty_clusters(*exact_, result.centres, seen)) {
+    }
+    std::ranges::copy(seen.nearest, result.labels.begin());
+    result.objective = weight_unit_ * seen.objective;
+    result.occupied = count_occupied(seen.sums);
+    return result;
+  }
+
+  static std::size_t count_occupied(const matrix<double>& sums) {
+    std::size_t occupied = 0;
+    for (std::size_t centre = 0; centre < sums.rows(); ++centre) occupied += sums.row(centre).back() > 0 ? 1U : 0U;
+    return occupied;
   }
 
   platform* place_;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/cluster/detail/deadline.hpp>
 #include <hyperlz/cluster/detail/smoothing.hpp>
 #include <hyperlz/cluster/detail/tile_pass.hpp>
 #include <hyperlz/core/matrix.hpp>
@@ -125,6 +126,7 @@ class landscape {
 
   [[nodiscard]] virtual matrix<double> rows(std::span<const std::size_t> points) const = 0;
 
+  deadline until;  ///< Whoever makes many passes asks before each
   std::uint64_t passes = 0;
   std::uint64_t work = 0;  ///< About one for each coordinate of each distance
 
@@ -135,6 +137,25 @@ class landscape {
   std::size_t dimensions_;
   std::span<const double> weights_;
   double mass_;
+};
+
+/// Each point's nearest centre, and its squared distance from it.
+struct assignment {
+  buffer<std::uint32_t> nearest;
+  buffer<double> to_nearest;
+  matrix<double> sums;
+  double objective;
+
+  assignment(landscape& land, const matrix<double>& centres)
+      : nearest(land.size()),
+        to_nearest(land.size()),
+        sums{centres.rows(), centres.columns() + 1},
+        objective{land.pass({.centres = centres.values().data(),
+                             .clusters = static_cast<std::uint32_t>(centres.rows()),
+                             .sums = sums.values().data(),
+                             .outputs = {.nearest = nearest.data(), .to_nearest = to_nearest.data()}})} {}
+
+  [[nodiscard]] double mass_of(std::size_t centre) const { return sums(centre, sums.columns() - 1); }
 };
 
 /// Each point's two nearest centres.

@@ -40,6 +40,13 @@ struct point_group {
   }
 
   [[nodiscard]] double error() const { return squares[0] + squares[1] + squares[2]; }
+
+  /// Puts first the members below the mean in the widest dimension, and returns their number.
+  [[nodiscard]] std::size_t split(const weighted_points& set, std::span<std::uint32_t> members) const {
+    const auto widest = static_cast<std::size_t>(std::ranges::max_element(squares) - squares.begin());
+    const auto is_low = [&, this](std::uint32_t point) { return set.points(point, widest) < mean[widest]; };
+    return static_cast<std::size_t>(std::partition(members.begin(), members.end(), is_low) - members.begin());
+  }
 };
 
 struct merged_leaves {
@@ -48,42 +55,42 @@ struct merged_leaves {
 };
 
 /// Replaces each run of `leaf` points by their mean, with their weight. A run that is far wider than most is split
-/// first: it may span a gap, and a centre on its mean would have no points.
+/// first: it may span a gap or hold a far point. The widest hide the next widest, so that goes on until none is left.
 inline merged_leaves merge_leaves(const weighted_points& set, std::size_t leaf) {
+  using part = std::pair<std::span<std::uint32_t>, point_group>;
   std::vector<std::uint32_t> order(set.size());
   std::iota(order.begin(), order.end(), 0);
-  std::vector<std::pair<std::span<std::uint32_t>, point_group>> parts;
-  double error = 0;
-  for (std::size_t number = divide_up(set.size(), leaf); number-- > 0;) {
-    const auto members = std::span{order}.subspan(number * leaf, std::min(leaf, set.size() - number * leaf));
-    error += parts.emplace_back(members, point_group{set, members}).second.error();
+  std::vector<part> parts;
+  for (std::size_t first = 0; first < set.size(); first += leaf) {
+    const auto members = std::span{order}.subspan(first, std::min(leaf, set.size() - first));
+    parts.emplace_back(members, point_group{set, members});
   }
-  const double most_error = 8 * error / static_cast<double>(parts.size());
-
-  std::vector<double> means;
-  std::vector<double> masses;
-  for (error = 0; !parts.empty();) {
-    const auto [members, group] = parts.back();
-    parts.pop_back();
-    const auto widest = static_cast<std::size_t>(std::ranges::max_element(group.squares) - group.squares.begin());
-    const auto is_low = [&, middle = group.mean[widest]](std::uint32_t point) {
-      return set.points(point, widest) < middle;
-    };
-    const std::size_t low =
-        group.error() > most_error
-            ? static_cast<std::size_t>(std::partition(members.begin(), members.end(), is_low) - members.begin())
-            : 0;
-    if (low != 0 && low != members.size()) {
+  double error = 0;
+  for (std::size_t before = 0; before != parts.size();) {
+    before = parts.size();
+    error = 0;
+    for (const part& each : parts) error += std::max(each.second.error(), 0.0);
+    const double most_error = 8 * error / static_cast<double>(parts.size());
+    std::vector<part> waiting{parts.rbegin(), parts.rend()};
+    for (parts.clear(); !waiting.empty();) {
+      const auto [members, group] = waiting.back();
+      waiting.pop_back();
+      const std::size_t low = group.error() > most_error ? group.split(set, members) : 0;
+      if (low == 0 || low == members.size()) {
+        parts.emplace_back(members, group);
+        continue;
+      }
       for (const auto half : {members.subspan(low), members.first(low)})
-        parts.emplace_back(half, point_group{set, half});
-    } else {
-      means.insert(means.end(), group.mean.data(), group.mean.data() + set.points.columns());
-      masses.push_back(group.mass);
-      error += std::max(group.error(), 0.0);
+        waiting.emplace_back(half, point_group{set, half});
     }
   }
-  return {{matrix<double>{matrix_view<const double>{means.data(), masses.size(), set.points.columns()}}, masses},
-          error};
+
+  weighted_points means{matrix<double>::for_overwrite(parts.size(), set.points.columns()), {}};
+  for (const auto& [members, group] : parts) {
+    std::copy_n(group.mean.begin(), set.points.columns(), means.points.row(means.weights.size()).begin());
+    means.weights.push_back(group.mass);
+  }
+  return {std::move(means), error};
 }
 
 }  // namespace hyperlz::detail

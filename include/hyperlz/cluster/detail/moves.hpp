@@ -16,6 +16,8 @@ class solution {
  public:
   solution(landscape& land, matrix<double> centres, double objective)
       : centres_{std::move(centres)}, objective_{objective}, utilities_(centres_.rows()), running_errors_(land.size()) {
+    // No move will follow.
+    if (land.until.has_passed()) return;
     const survey seen{land, centres_};
     double error = 0;
     double margins = 0;

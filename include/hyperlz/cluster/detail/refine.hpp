@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <hyperlz/cluster/detail/landscape.hpp>
 #include <hyperlz/cluster/detail/ward_merge.hpp>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -12,11 +13,11 @@
 namespace hyperlz::detail {
 
 /// Hartigan's moves: a point changes cluster if that pays once both means have followed it. This escapes many
-/// of Lloyd's fixed points. Returns the objective.
-inline double move_points(landscape& land, matrix<double>& centres, std::uint32_t most_rounds) {
+/// of Lloyd's fixed points. Takes the objective before, and returns it after.
+inline double move_points(landscape& land, matrix<double>& centres, double objective, std::uint32_t most_rounds) {
   const std::size_t dimensions = centres.columns();
   std::vector<double> masses(centres.rows());
-  for (std::uint32_t round = 1;; ++round) {
+  for (std::uint32_t round = 0; round < most_rounds && !land.until.has_passed(); ++round) {
     const survey seen{land, centres};
     double gain = 0;
     for (std::size_t centre = 0; centre < masses.size(); ++centre) {
@@ -55,15 +56,17 @@ inline double move_points(landscape& land, matrix<double>& centres, std::uint32_
         centres(to, at) += weight / masses[to] * (points(row, at) - centres(to, at));
       }
     }
-    if (round == most_rounds || gain <= 1e-6 * seen.objective) return std::max(seen.objective - gain, 0.0);
+    objective = std::max(seen.objective - gain, 0.0);
+    if (gain <= 1e-6 * seen.objective) break;
   }
+  return objective;
 }
 
-/// Puts centres that have no points on the points that cost most. Returns false if it could move none.
-inline bool fill_empty_clusters(landscape& land, matrix<double>& centres) {
-  const survey seen{land, centres};
-  std::vector<std::size_t> empty;
-  for (std::size_t centre = 0; centre < centres.rows(); ++centre) {
+/// Puts centres that have no points on the points that cost most, and brings the labels, masses and objective of
+/// `seen` up to date by a pass over those centres alone. Returns false if it could move none.
+inline bool fill_empty_clusters(landscape& land, matrix<double>& centres, assignment& seen) {
+  std::vector<std::uint32_t> empty;
+  for (std::uint32_t centre = 0; centre < centres.rows(); ++centre) {
     if (seen.mass_of(centre) == 0) empty.push_back(centre);
   }
   const auto cost = [&](std::size_t point) { return land.weight(point) * seen.to_nearest[point]; };
@@ -82,10 +85,26 @@ inline bool fill_empty_clusters(landscape& land, matrix<double>& centres) {
                            }),
                costly.end());
   costly.resize(std::min(costly.size(), empty.size()));
+  if (costly.empty()) return false;
   const matrix<double> points = land.rows(costly);
   for (std::size_t row = 0; row < costly.size(); ++row)
     std::ranges::copy(points.row(row), centres.row(empty[row]).begin());
-  return !costly.empty();
+
+  // A point of no weight may have belonged to a centre that moved, and only a whole pass finds its next.
+  if (std::ranges::any_of(seen.nearest, [&](std::uint32_t centre) { return seen.mass_of(centre) == 0; })) {
+    seen = {land, centres};
+    return true;
+  }
+  const assignment moved{land, points};
+  seen.sums = {centres.rows(), 1};
+  seen.objective = 0;
+  for (std::size_t point = 0; point < land.size(); ++point) {
+    std::tie(seen.to_nearest[point], seen.nearest[point]) = std::min<std::pair<double, std::uint32_t>>(
+        {seen.to_nearest[point], seen.nearest[point]}, {moved.to_nearest[point], empty[moved.nearest[point]]});
+    seen.sums(seen.nearest[point], 0) += land.weight(point);
+    seen.objective += cost(point);
+  }
+  return true;
 }
 
 }  // namespace hyperlz::detail

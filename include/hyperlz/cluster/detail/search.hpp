@@ -39,7 +39,10 @@ class search {
     begin_from(std::move(start));
     while (goes_on()) {
       if (shop_->batches && (moves_ >= tuning::opening_moves || moves_ > records_)) {
+        const auto begun = deadline::clock::now();
         run_generation();
+        // A kernel cannot be cut short.
+        monitor_->has_time_for(deadline::clock::now() - begun);
       } else {
         run_in_order();
       }
@@ -79,7 +82,7 @@ class search {
     if (!shop_->sample || !monitor_->has_listener()) return best();
     if (std::exchange(reported_.on_leaves, best()) != best()) {
       matrix<double> centres = pool_.front().centres();
-      reported_.on_points = host_solver{*shop_->sample, centres}->lloyd(2, 0);
+      reported_.on_points = host_solver{*shop_->sample, centres}.lloyd(2, 0);
     }
     return reported_.on_points;
   }
@@ -115,6 +118,7 @@ class search {
       landscape& land = shop_->by_lane.empty() ? *shop_->land : *shop_->by_lane[lane];
       move& next = moves[ahead] = propose(moves_ + ahead, land);
       if (is_grown(next)) next.trial.descend(land, *optimizer_);
+      if (land.until.has_passed()) next.trial.centres = pool_.front().centres();
       merge_back(next);
       next.trial.descend(land, *optimizer_);
       if (next.trial.objective < pool_.back().objective() * (1 + tuning::worth_polishing)) polish(next.trial, land);
@@ -175,7 +179,7 @@ class search {
             pool_.back().objective() * (1 + tuning::hopeless)};
   }
 
-  [[nodiscard]] move propose(std::uint64_t number, const landscape& land) const {
+  [[nodiscard]] move propose(std::uint64_t number, landscape& land) const {
     random_stream random{setup_.seed, number + 1};
     // Moves are large for as long as that sets records, which mends a poor start soonest.
     const double failures = static_cast<double>(number - records_) / (shop_->batches ? tuning::generation / 4.0 : 1);

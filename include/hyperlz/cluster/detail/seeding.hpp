@@ -1,111 +1,42 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <concepts>
 #include <cstddef>
-#include <hyperlz/cluster/detail/simd_crew.hpp>
-#include <hyperlz/cluster/detail/tile_set.hpp>
-#include <hyperlz/core/random.hpp>
-#include <limits>
-#include <span>
-#include <vector>
+#include <hyperlz/cluster/detail/sampling.hpp>
+#include <hyperlz/cluster/detail/seeder.hpp>
 
 namespace hyperlz::detail {
 
-/// Greedy k-means++ (Arthur and Vassilvitskii): each centre is the best of a few points that are drawn in
-/// proportion to their squared distance from the centres so far.
-template <std::floating_point Real>
-class seeder {
-  static constexpr std::size_t width = host_tile_width;
-
- public:
-  explicit seeder(const weighted_points& set)
-      : set_{&set},
-        dimensions_{set.points.columns()},
-        tile_count_{divide_up(set.size(), width)},
-        tiles_{make_tiles<Real>(set, width)} {}
-
-  [[nodiscard]] matrix<double> draw(std::size_t clusters, std::size_t trials, random_stream& random) const {
-    matrix<double> centres{clusters, dimensions_};
-    coverage current{tile_count_};
-    coverage trial{tile_count_};
-    coverage best{tile_count_};
-    for (std::size_t centre = 0; centre < clusters; ++centre) {
-      for (std::size_t attempt = 0; attempt < (centre == 0 ? 1 : trials); ++attempt) {
-        const std::size_t point = centre == 0 ? random.below(set_->size()) : draw_point(current, random);
-        cover(point, current, trial);
-        if (attempt != 0 && trial.running_totals.back() >= best.running_totals.back()) continue;
-        std::swap(trial, best);
-        std::ranges::copy(set_->points.row(point), centres.row(centre).begin());
-      }
-      std::swap(best, current);
-    }
-    return centres;
-  }
-
- private:
-  struct coverage {
-    std::vector<Real> distances;
-    std::vector<double> running_totals;  ///< By tile
-
-    explicit coverage(std::size_t tiles)
-        : distances(tiles * width, std::numeric_limits<Real>::max()), running_totals(tiles) {}
-  };
-
-  std::size_t draw_point(const coverage& current, random_stream& random) const {
-    const std::size_t first = random.weighted(current.running_totals) * width;
-    std::array<double, width> totals{};
-    const std::size_t count = std::min(width, set_->size() - first);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      totals[lane] = (lane != 0 ? totals[lane - 1] : 0) + set_->weights[first + lane] * current.distances[first + lane];
-    }
-    return first + random.weighted({totals.data(), count});
-  }
-
-  void cover(std::size_t point, const coverage& before, coverage& after) const {
-    const std::size_t size = tile_size(dimensions_, width);
-    const Real* centre = &tiles_[point / width * size + point % width];
-    call_widest<widest_crew<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
-      using crew = simd_crew<Real, Bytes>;
-      double total = 0;
-      for (std::size_t tile = 0; tile < tile_count_; ++tile) {
-        const Real* rows = &tiles_[tile * size];
-        typename crew::lanes distance = Real{0};
-        for (std::size_t dimension = 0; dimension < dimensions_; ++dimension) {
-          const auto gap = crew::load(rows + dimension * width) - centre[dimension * width];
-          distance = distance + gap * gap;
-        }
-        distance = lesser(distance, crew::load(&before.distances[tile * width]));
-        crew::store(distance, &after.distances[tile * width]);
-        after.running_totals[tile] = total += crew::sum(distance * crew::load(rows + dimensions_ * width));
-      }
-    });
-  }
-
-  const weighted_points* set_;
-  std::size_t dimensions_;
-  std::size_t tile_count_;
-  buffer<Real> tiles_;
-};
-
-inline weighted_points take_points(const landscape& land, std::span<const std::size_t> points) {
-  weighted_points set{land.rows(points), std::vector<double>(points.size())};
-  std::ranges::transform(points, set.weights.begin(), [&](std::size_t point) { return land.weight(point); });
-  return set;
+inline matrix<double> seed_from(const landscape& land, const weighted_sample& sample, std::size_t clusters,
+                                std::size_t trials, bool is_single, random_stream& random) {
+  const weighted_points set = sample.taken_from(land);
+  return is_single ? seeder<float>{set}.draw(clusters, trials, random, land.until)
+                   : seeder<double>{set}.draw(clusters, trials, random, land.until);
 }
 
-/// Seeding is serial, so a large problem seeds from a sample and with fewer trials.
-inline matrix<double> seed_centres(const landscape& land, std::size_t clusters, bool is_single, random_stream& random) {
+/// About `count` points that stand for all, far ones included. All of them, if there are no more.
+inline weighted_sample summarize(const executor_ref& exec, landscape& land, std::size_t count, std::size_t clusters,
+                                 bool is_single, random_stream& random) {
+  const auto weighty = land.weights().empty()
+                           ? land.size()
+                           : land.size() - static_cast<std::size_t>(std::ranges::count(land.weights(), 0.0));
+  if (weighty <= count || land.until.has_passed()) return uniform_sample(land, count, random);
+  const weighted_sample pilot = uniform_sample(land, 4 * clusters + 256, random);
+  const matrix<double> rough_centres = seed_from(land, pilot, clusters, 1, is_single, random);
+  return land.until.has_passed() ? pilot : importance_sample(exec, land, rough_centres, count, random);
+}
+
+/// Seeding is serial, so a large problem seeds from a summary and with fewer trials.
+inline matrix<double> seed_centres(landscape& land, std::size_t clusters, bool is_single, random_stream& random) {
   constexpr std::size_t budget = std::size_t{1} << 27;
   const std::size_t per_point = clusters * (land.dimensions() + 2);
   const std::size_t most_trials = 2 + static_cast<std::size_t>(std::log(clusters));
-  const std::size_t count = std::max(8 * clusters, std::min(256 * clusters, budget / (per_point * most_trials)));
-  const weighted_points set = take_points(land, random.spread_sample(land.size(), count));
-  const std::size_t trials = std::clamp<std::size_t>(budget / (per_point * set.size()), 1, most_trials);
-  return is_single ? seeder<float>{set}.draw(clusters, trials, random)
-                   : seeder<double>{set}.draw(clusters, trials, random);
+  const std::size_t count =
+      std::max({8 * clusters, std::min(256 * clusters, budget / (per_point * most_trials)), std::size_t{256}});
+  const weighted_sample sample = summarize({}, land, count, clusters, is_single, random);
+  const std::size_t trials = std::clamp<std::size_t>(budget / (per_point * sample.size()), 1, most_trials);
+  return seed_from(land, sample, clusters, trials, is_single, random);
 }
 
 }  // namespace hyperlz::detail

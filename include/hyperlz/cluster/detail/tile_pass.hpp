@@ -42,7 +42,7 @@ HYPERLZ_HOST_DEVICE constexpr std::size_t tile_size(std::size_t dimensions, std:
 /// What smoothing a tile needs for itself, in numbers.
 constexpr std::size_t smoothing_scratch(std::size_t centres, std::size_t width) { return 3 * centres * width; }
 
-/// Optional results for each point. The two nearest come together.
+/// Optional results for each point. `to_nearest` needs `nearest`, and the second needs both.
 struct point_outputs {
   std::uint32_t* nearest = nullptr;
   std::uint32_t* second = nullptr;
@@ -119,7 +119,7 @@ class tile_pass {
       Crew::each_lane(count, labels, distances,
                       [&](std::uint32_t lane, real number, real distance) HYPERLZ_INLINE_LAMBDA {
                         labels_out[first + lane] = static_cast<std::uint32_t>(number);
-                        if (with_second) distances_out[first + lane] = distance;
+                        if (distances_out != nullptr) distances_out[first + lane] = distance;
                       });
     };
     if (out.nearest != nullptr) write(label, best, out.nearest, out.to_nearest);

@@ -40,6 +40,13 @@ struct workshop {
   std::unique_ptr<batch_solver> batches;
   double speed = 1;  ///< How many times one core's work the search may do
 
+  /// A batch's finalists are polished on every rank, and must come out the same, so they are left to finish.
+  void end_by(const deadline& until) const {
+    land->until = until;
+    if (sample) sample->until = until;
+    for (const auto& each : by_lane) each->until = batches ? deadline{} : until.alone();
+  }
+
   void open_lanes(const executor_ref& exec) {
     lanes = exec;
     moves_at_once = exec.peers().least(exec.lanes()) * exec.peers().size();
@@ -57,10 +64,10 @@ inline std::size_t leaf_size(std::size_t points, std::size_t clusters, std::size
 }
 
 /// Keeps the points of `sample` in tiles in host memory.
-inline workshop make_host_workshop(const executor_ref& exec, const landscape& all, std::span<const std::size_t> sample,
+inline workshop make_host_workshop(const executor_ref& exec, const landscape& all, const weighted_sample& sample,
                                    std::size_t clusters, bool is_single) {
   const std::size_t leaf = leaf_size(sample.size(), clusters, all.dimensions());
-  const weighted_points unsorted = take_points(all, sample);
+  const weighted_points unsorted = sample.taken_from(all);
   const std::size_t sorted_run = all.dimensions() > most_merged_dimensions ? host_tile_width
                                  : leaf > 1                                ? leaf
                                                                            : layer_ratio;
@@ -90,8 +97,9 @@ class platform {
   platform& operator=(platform&&) = delete;
   virtual ~platform() = default;
 
+  [[nodiscard]] virtual executor_ref host() = 0;
   [[nodiscard]] virtual std::unique_ptr<landscape> all_points(const frame& units) = 0;
-  [[nodiscard]] virtual workshop make_workshop(const frame& units, std::span<const std::size_t> sample,
+  [[nodiscard]] virtual workshop make_workshop(const frame& units, const weighted_sample& sample,
                                                std::size_t clusters) = 0;
 
   /// The result gives `label_storage` once.
@@ -107,12 +115,14 @@ class host_platform final : public platform {
                 const Optimizer& /*optimizer*/)
       : exec_{exec}, points_{points}, weights_{weights} {}
 
+  executor_ref host() override { return exec_; }
+
   std::unique_ptr<landscape> all_points(const frame& units) override {
     if (units.is_single) return std::make_unique<host_landscape<float>>(exec_, points_, weights_, units);
     return std::make_unique<host_landscape<double>>(exec_, points_, weights_, units);
   }
 
-  workshop make_workshop(const frame& units, std::span<const std::size_t> sample, std::size_t clusters) override {
+  workshop make_workshop(const frame& units, const weighted_sample& sample, std::size_t clusters) override {
     workshop shop = make_host_workshop(exec_, *all_points(units), sample, clusters, units.is_single);
     // Passes too small to share leave the lanes to try moves side by side. The result is the same.
     if (2 * pass_chunks(shop.land->size(), clusters, points_.dimensions) <=
