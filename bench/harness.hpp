@@ -82,8 +82,9 @@ struct arguments {
   [[nodiscard]] std::vector<std::shared_ptr<input>> sequence_sets() const {
     std::vector<std::shared_ptr<input>> sets;
     for (const std::filesystem::path& path : paths) {
-      sets.push_back(std::make_shared<input>((path / "").parent_path().filename().string(),
-                                             [path] { return io::read_dataset(serial{}, path).sequences; }));
+      sets.push_back(std::make_shared<input>((path / "").parent_path().filename().string(), [path] {
+        return io::read_dataset(serial{}, path, {.as_written = true}).sequences;
+      }));
     }
     if (!sets.empty()) return sets;
     for (const workload& each : generated_workloads()) {

@@ -30,7 +30,8 @@ struct cluster_problem {
 inline std::vector<std::shared_ptr<cluster_problem>> cluster_problems(const arguments& given) {
   std::vector<std::shared_ptr<cluster_problem>> problems;
   for (const std::filesystem::path& argument : given.paths) {
-    const std::vector<std::string> parts = detail::split_row(argument.string(), ':');
+    std::vector<std::string> parts;
+    detail::for_each_part(argument.native(), ":", [&](std::string_view part) { parts.emplace_back(part); });
     problems.push_back(std::make_shared<cluster_problem>(
         cluster_problem{detail::bare_stem(parts[0]) + "/k:" + parts.at(1), io::read_points(parts[0]),
                         std::stoul(parts[1]), parts.size() > 2 ? std::stod(parts[2]) : 0}));
@@ -40,8 +41,8 @@ inline std::vector<std::shared_ptr<cluster_problem>> cluster_problems(const argu
   detail::random_stream random{given.seed};
   for (double& value : square.values()) value = random.uniform();
   for (const std::size_t clusters : {6U, 100U}) {
-    problems.push_back(std::make_shared<cluster_problem>(
-        cluster_problem{"square/k:" + std::to_string(clusters), {square, {}, {}, {}}, clusters}));
+    problems.push_back(
+        std::make_shared<cluster_problem>(cluster_problem{"square/k:" + std::to_string(clusters), {square}, clusters}));
   }
   return problems;
 }

@@ -1,6 +1,5 @@
 // classify and predict.
 
-#include <hyperlz/io/conform.hpp>
 #include <hyperlz/io/formats.hpp>
 #include <hyperlz/io/plot/heat_map.hpp>
 #include <hyperlz/learn/baselines.hpp>
@@ -22,7 +21,7 @@ io::read_options reading_for_training(const settings& options) {
   io::read_options reading = options.reading;
   const std::filesystem::path& first = options.inputs.front();
   if (options.inputs.size() == 1 && !is_directory(first) &&
-      io::format_of(first, reading) == io::item_format::by_extension)
+      io::format_of(first, reading) == io::item_format::by_extension && reading.label_file.empty())
     reading.format = io::item_format::labeled_lines;
   return reading;
 }
@@ -64,11 +63,17 @@ std::string confusion_text(const confusion& table) {
   std::ostringstream text;
   text << "confusion matrix (a row is a true class; columns are the predictions, in the same order):\n";
   for (std::size_t row = 0; row < table.classes.size(); ++row) {
-    text << "  " << std::left << std::setw(static_cast<int>(name_width)) << table.classes[row] << std::right << " |";
+    text << "  " << std::left << std::setw(static_cast<int>(name_width)) << detail::printable(table.classes[row])
+         << std::right << " |";
     for (const std::uint64_t count : table.counts.row(row)) text << std::setw(width) << count;
     text << '\n';
   }
   return text.str();
+}
+
+std::size_t classes_among(std::vector<std::string> labels, const std::vector<std::string>& more) {
+  labels.insert(labels.end(), more.begin(), more.end());
+  return class_index{labels}.size();
 }
 
 struct evaluation {
@@ -79,7 +84,7 @@ struct evaluation {
 
 void report(session& run, const table_file& out, const dataset& items, const evaluation& result) {
   const double score = accuracy(items.labels, result.predicted);
-  const confusion table{items.labels, result.predicted};
+
   if (out.path != "-") {
     save_rows(run, out, "name\tclass\tpredicted", items.size(),
               [&](std::string& text, std::size_t item, char separator) {
@@ -88,18 +93,25 @@ void report(session& run, const table_file& out, const dataset& items, const eva
                 io::append_cell(text += separator, result.predicted[item]);
               });
   }
-  if (!run.options.plot.empty())
+  if (!run.options.plot.empty()) {
+    const confusion table{items.labels, result.predicted};
     run.save(run.options.plot,
              io::confusion_svg("Accuracy " + detail::rounded(100 * score, 3) + "%", table.counts, table.classes));
+  }
+  constexpr std::size_t most_printed = 60;
   run.print(line_of("accuracy", score) + line_of("majority baseline", accuracy(items.labels, result.majority)) +
             (result.tfidf.empty() ? "" : line_of("TF-IDF baseline", accuracy(items.labels, result.tfidf))) +
-            (table.classes.size() <= 60 ? confusion_text(table) : ""));
+            (classes_among(items.labels, result.predicted) <= most_printed
+                 ? confusion_text({items.labels, result.predicted})
+                 : ""));
 }
 
 evaluation evaluate_by_folds(session& run, const dataset& items, const classifier_options& wanted) {
   const settings& options = run.options;
-  const std::vector<fold> folds = make_folds(
-      items, {options.folds.value_or(std::min<std::size_t>(10, items.size())), options.seed, options.shuffle_folds});
+  const fold_options splitting{options.folds.value_or(0), options.seed, options.shuffle_folds};
+  if (options.folds == 0) throw input_error{"cannot make 0 folds"};
+  const std::vector<fold> folds = make_folds(items, splitting);
+  say(options, counted(folds.size(), "fold") + ", which hold out " + describe_folds(items, splitting));
   evaluation result{cross_validate(run.distances(), items, folds, wanted), {}, {}};
   result.majority = predict_by_folds(run.pool, items.size(), folds, [&](const fold& split) {
     std::vector<std::string> labels;
@@ -120,20 +132,24 @@ void run_classify(const settings& options) {
   const table_file out{options.output, {}};
   session run{options, {options.model}};
   const io::read_options reading = reading_for_training(options);
-  const dataset items = run.load_inputs(reading);
+  const dataset items = run.load(options.inputs, reading);
   detail::require_labels(items);
   if (const class_index classes{items.labels}; classes.size() < 2 || classes.size() == items.size()) {
-    if (classes.size() < 2 || options.test.empty()) {
+    if (classes.size() < 2 || options.test.empty() || (!reading.label.empty() && !items.table.columns.empty())) {
       throw input_error{
           describe(items) +
           ": there must be several classes, and several items in some; for a table, give --window or --format rows"};
     }
   }
-  dataset test = options.test.empty() ? dataset{} : run.load(options.test, reading);
-  io::conform(test, items, options.test.empty() ? "" : options.test.front().string());
-  detail::require_labels(test);
+  const dataset test = options.test.empty() ? dataset{} : run.load_others(options.test, reading, items);
+  if (test.size() != 0) detail::require_labels(test);
+  if (!options.plot.empty() && classes_among(items.labels, test.labels) > confusion::max_classes)
+    options.refuse({"--plot"}, "more than " + counted(confusion::max_classes, "class"));
 
   const classifier_options wanted = classifier_for(run);
+  if (wanted.kind == classifier_kind::ridge && !options.tfidf)
+    options.refuse({"-k", "--weights"}, "the ridge classifier");
+  for (const dataset* set : {&items, &test}) run.reserve_symbols(*set, wanted.views);
   const double repeats =
       items.has_series() ? static_cast<double>(wanted.views.size() + 1) / 2 * (test.size() == 0 ? 10 : 1) : 1;
   engine& worker = run.start(describe(items) + (test.size() != 0 ? ", tested on " + describe(test) : ""),
@@ -159,19 +175,23 @@ void run_predict(const settings& options) {
 
   // New files are read as the training files were, but for what the command line says.
   const io::read_options& given = options.reading;
-  io::read_options reading = learned.reading;
-  reading.label_is_optional = true;
+  options.refuse({"--labels"}, "predict, which uses none");
+  io::read_options reading = learned.reading_for_new_files();
   if (given.format != io::item_format::by_extension) reading.format = given.format;
   if (!given.label.empty()) reading.label = given.label;
   if (!given.columns.empty()) reading.columns = given.columns;
   if (given.window != 0) reading.window = given.window;
-  reading.step = given.step != 0 || given.window != 0 ? given.step : reading.step;
-  reading.separator = given.separator;
-  reading.has_header = given.has_header;
+  if (given.step != 0 || given.window != 0) reading.step = given.step;
+  if (given.separator) reading.separator = given.separator;
+  if (given.has_header) reading.has_header = given.has_header;
+  if (given.axes) reading.axes = given.axes;
+  if (options.given.contains("--missing")) reading.missing = given.missing;
   reading.fasta_by_file |= given.fasta_by_file;
-  if (given.missing != io::missing_rule::interpolate) reading.missing = given.missing;
-  dataset items = run.load_inputs(reading);
-  io::conform(items, known, options.inputs.front().string());
+  reading.memory = given.memory;
+  if (reading.window == 0) options.refuse({"--step"}, "a model without windows");
+  const dataset items = run.load(options.inputs, reading, known);
+  if (!items.has_records) options.refuse({"--by-file"}, "items that are no records of FASTA or the like");
+  run.reserve_symbols(items, learned.trained.rule.options.views);
   run.start(describe(items) + ", against " + describe(known),
             2 * pair_seconds(items, known) * static_cast<double>(learned.trained.symbolizers.size() + 2) / 2);
 

@@ -23,12 +23,13 @@ std::vector<std::string> numbered(const std::string& prefix, std::size_t first, 
 bool holds_points(const settings& options) {
   using io::item_format;
   if (options.inputs.size() != 1 || is_directory(options.inputs.front()) || options.reading.window != 0 ||
-      options.names_symbols)
+      options.names_symbols() || options.reading.axes || options.reading.characters || options.reading.fasta_by_file)
     return false;
   const item_format format = io::format_of(options.inputs.front(), options.reading);
   if (format == item_format::npy)
     return options.inputs.front() == "-" || io::npy_array{options.inputs.front()}.shape().size() < 3;
-  return format == item_format::tsplib || format == item_format::table || format == item_format::by_extension;
+  if (format != item_format::table && format != item_format::by_extension) return format == item_format::tsplib;
+  return !is_regular_file(options.inputs.front()) || !io::holds_sequences(options.inputs.front(), options.reading);
 }
 
 class cluster_command {
@@ -40,15 +41,19 @@ class cluster_command {
         run_{options, {options.centers}} {}
 
   void on_points() {
+    options_->refuse({"--distance", "--landmarks", "--searcher", "--as-written"},
+                     "points, which are clustered by squared Euclidean distance; --format names other readings");
+    if (options_->reading.missing == io::missing_rule::interpolate)
+      options_->refuse({"--missing"}, "points, unless it is drop or error");
     const io::point_set set = io::read_points(run_.list(options_->inputs).front().path, options_->reading);
-    if (!set.note.empty()) say(*options_, set.note);
+    for (const std::string& note : set.notes) say(*options_, note);
     const point_view points = std::visit([](const auto& values) { return point_view{values.view()}; }, set.points);
     const auto [size, dimensions] =
         std::visit([](auto view) { return std::pair{view.rows(), view.columns()}; }, points);
     const double values = static_cast<double>(size * dimensions) * static_cast<double>(options_->k.value());
     // A GPU spends its speed on a longer search, so only the passes over all points get shorter.
     fit(run_.start(counted(size, "point") + ", " + counted(dimensions, "dimension"), 2e-9 * values), points);
-    save({}, set.columns.empty() ? numbered("x", 1, dimensions) : set.columns, set.labels, "");
+    save(set.names, set.columns.empty() ? numbered("x", 1, dimensions) : set.columns, set.labels, "");
     if (options_->plot.empty()) return;
 
     auto shown = matrix<double>::for_overwrite(std::min<std::size_t>(size, 200'000), dimensions);
@@ -71,7 +76,8 @@ class cluster_command {
   void on_sequences() {
     if (!options_->centers.empty())
       throw input_error{"sequences have no centers to write; each cluster's most typical item is printed"};
-    const dataset items = run_.load_inputs(options_->reading);
+    const dataset items = run_.load(options_->inputs, options_->reading);
+    run_.reserve_symbols(items, run_.views(default_views()));
     const std::size_t clusters = options_->k.value();
     if (clusters == 0 || clusters > items.size())
       throw input_error{"cannot make " + counted(clusters, "cluster") + " of " + counted(items.size(), "item")};
@@ -86,7 +92,7 @@ class cluster_command {
     for (const std::uint32_t cluster : result_.labels) ++sizes[cluster];
     for (std::size_t cluster = 0; const std::optional<std::size_t> item : typical_items(placed.directions, result_)) {
       typical += "cluster " + std::to_string(cluster) + ": " + counted(sizes[cluster], "item") +
-                 (item ? ", most typical " + items.names[*item] : "") + "\n";
+                 (item ? ", most typical " + detail::printable(items.names[*item]) : "") + "\n";
       ++cluster;
     }
     save(items.names, {}, items.labels, typical);
@@ -122,7 +128,7 @@ class cluster_command {
     result_ = worker.cluster(points, wanted, options_->optimizer, inputs);
   }
 
-  /// Points have no names, and are numbered from 1.
+  /// Points without names are numbered from 1.
   void save(std::span<const std::string> names, std::span<const std::string> axes, std::span<const std::string> labels,
             const std::string& more) {
     if (result_.stop == hscm_stop::too_few_distinct_points)

@@ -1,11 +1,13 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <exception>
+#include <hyperlz/exec/available_threads.hpp>
+#include <hyperlz/io/formats.hpp>
+#include <hyperlz/io/output_file.hpp>
 #include <iostream>
 #include <map>
 #include <new>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "commands.hpp"
@@ -58,13 +60,14 @@ void add_running_options(CLI::App& command, settings& options) {
 void add_reading_options(CLI::App& command, settings& options) {
   io::read_options& reading = options.reading;
   const auto group = [](CLI::Option* option) { return option->group("Reading"); };
-  group(add_choice<io::item_format>(
-      command, "--format", reading.format,
-      {"auto", "bytes", "lines", "labeled-lines", "fasta", "table", "rows", "ts", "arff", "npy", "tsplib"},
-      "(default: by extension)"));
+  group(add_choice<io::item_format>(command, "--format", reading.format,
+                                    {io::format_spellings.begin(), io::format_spellings.end()},
+                                    "(default: by extension)"));
   group(command.add_option("--label", reading.label, "The column of classes: a name, a number from 1, or last")
             ->type_name("COLUMN"));
-  group(command.add_option("--labels", options.labels, "A file with one class a line, for the items in order")
+  group(command
+            .add_option("--labels", reading.label_file,
+                        "A file with one class a line, for the items or recordings in order")
             ->type_name("FILE"));
   group(command.add_option("--columns", reading.columns, "The columns to use, such as x,y,z or 2-4")
             ->delimiter(',')
@@ -85,15 +88,15 @@ void add_reading_options(CLI::App& command, settings& options) {
   group(add_count(command, "--step", reading.step, "From one window to the next (default: the window)")
             ->check(CLI::Range(1, 1 << 30)));
   group(add_choice<io::missing_rule>(command, "--missing", reading.missing, {"interpolate", "drop", "error"},
-                                     "For missing values in series (default: interpolate)"));
-  group(command.add_flag("--by-file", reading.fasta_by_file, "Each FASTA file is one item"));
+                                     "For missing values (default: interpolate; error for points)"));
+  group(command.add_flag("--by-file", reading.fasta_by_file, "Each FASTA, FASTQ or GenBank file is one item"));
+  group(add_choice<io::axis_order>(command, "--axes", reading.axes, {"channels-first", "channels-last", "no-channels"},
+                                   "The order of an array's axes, after any of items"));
 }
 
 void add_symbol_options(CLI::App& command, settings& options) {
   symbolizer_options& symbols = options.symbols;
-  const auto group = [&](CLI::Option* option) {
-    return option->group("Series into symbols")->each([&](const std::string&) { options.names_symbols = true; });
-  };
+  const auto group = [](CLI::Option* option) { return option->group("Series into symbols"); };
   CLI::Option* scheme = group(add_choice<symbol_scheme>(command, "--symbols", symbols.scheme,
                                                         {"quantile", "paper", "median", "mean", "sax", "ordinal"},
                                                         "(default: quantile)"));
@@ -104,15 +107,46 @@ void add_symbol_options(CLI::App& command, settings& options) {
   group(add_count(command, "--order", symbols.order, "Values in an ordinal pattern (default: 3)"));
   group(add_count(command, "--delay", symbols.delay, "Instants between them (default: 1)"));
   const auto use_preset = [&options](const std::string& /*name*/) {
-    options.paper_preset = options.reading.keep_remainder = true;
+    options.paper_preset = options.reading.keep_remainder = options.reading.join_runs = true;
     options.symbols.scheme = symbol_scheme::paper;
   };
   group(command
             .add_option_function<std::string>("--preset", use_preset, "The LZD paper's letters, windows and classifier")
             ->check(CLI::IsMember{{"paper"}})
             ->excludes(scheme));
-  command.add_flag("--both-strands", options.reading.both_strands, "Follow each FASTA item by its reverse complement")
-      ->group("Reading");
+}
+
+/// What a symbol of a sequence is. A model has settled that, and the same for series.
+void add_sequence_options(CLI::App& command, io::read_options& reading) {
+  const auto group = [](CLI::Option* option) { option->group("Reading"); };
+  group(command.add_flag("--both-strands", reading.both_strands,
+                         "Follow nucleotides by their reverse complement (default: when items are compared)"));
+  group(command.add_flag("--as-written", reading.as_written, "Keep U, N and gaps, and take one strand"));
+  group(command.add_flag("--characters", reading.characters, "Count text by Unicode characters, not bytes"));
+}
+
+void refuse_unused_options(const settings& options) {
+  const symbol_scheme scheme = options.symbols.scheme;
+  if (scheme != symbol_scheme::ordinal) options.refuse({"--order", "--delay"}, "any symbols but ordinal");
+  if (scheme == symbol_scheme::ordinal || scheme == symbol_scheme::median || scheme == symbol_scheme::mean)
+    options.refuse({"--bins"}, "median, mean or ordinal symbols");
+}
+
+/// Ends as the signal would, but leaves no half-written file.
+extern "C" void stop_on(int signal) {
+  io::remove_drafts();
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+void handle_signals() {
+  // Past a limit on file size, a write should fail as it does on a full disk.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU}) {
+    // nohup and the like ignore some on purpose.
+    if (const auto before = std::signal(signal, stop_on); before != SIG_DFL)
+      static_cast<void>(std::signal(signal, before));
+  }
 }
 
 class command_line {
@@ -138,8 +172,14 @@ class command_line {
     } catch (const CLI::ParseError& failure) {
       return (options_.is_root() ? app_.exit(failure) : failure.get_exit_code()) == 0 ? 0 : 2;
     }
-    if (options_.reading.step != 0 && options_.reading.window == 0 && action_ != run_predict)
-      throw input_error{"--step needs --window"};
+    for (const CLI::Option* option : app_.get_subcommands().front()->parse_order())
+      options_.given.insert(option->get_name());
+    refuse_unused_options(options_);
+    io::read_options& reading = options_.reading;
+    reading.memory = options_.memory;
+    // Counts are of the letters as they stand, unless the user asks for more.
+    reading.as_written |= (action_ == run_complexity || options_.counts) && !reading.both_strands;
+    if (reading.step != 0 && reading.window == 0 && action_ != run_predict) throw input_error{"--step needs --window"};
     if (options_.threads == 0 && options_.local_ranks > 1) options_.threads = available_threads(options_.local_ranks);
     options_.peers.together([&, this] { action_(options_); });
     return 0;
@@ -155,7 +195,10 @@ class command_line {
         ->type_name("PATH");
     command.add_option("-o,--output", options_.output, "The result's file: " + formats)->type_name("FILE");
     add_reading_options(command, options_);
-    if (action != run_predict) add_symbol_options(command, options_);
+    if (action != run_predict) {
+      add_symbol_options(command, options_);
+      add_sequence_options(command, options_.reading);
+    }
     add_running_options(command, options_);
     return command;
   }
@@ -222,10 +265,19 @@ class command_line {
                                     "the predictions as .csv or .tsv");
     CLI::Option* test = command.add_option("--test", options_.test, "Test on these inputs")->type_name("PATH");
     add_count(command, "--folds", options_.folds, "Or cross-validate (default: 10)")->excludes(test);
+    CLI::Option* shuffle = command
+                               .add_flag("--shuffle-folds", options_.shuffle_folds,
+                                         "Mix a recording's windows over the folds, as the LZD paper did")
+                               ->excludes(test);
+    CLI::Option* group =
+        command.add_option("--group", options_.reading.group, "The column of subjects, which folds hold out whole")
+            ->type_name("COLUMN")
+            ->excludes(test, shuffle);
     command
-        .add_flag("--shuffle-folds", options_.shuffle_folds,
-                  "Mix a recording's windows over the folds, as the LZD paper did")
-        ->excludes(test);
+        .add_option("--groups", options_.reading.group_file,
+                    "Or a file with one a line, for the items or recordings in order")
+        ->type_name("FILE")
+        ->excludes(test, shuffle, group);
     command.add_option("--model", options_.model, "Save the classifier, trained on all the inputs")->type_name("FILE");
     add_choice<classifier_kind>(command, "--classifier", options_.classifier, {"ridge", "knn", "knn-rows"},
                                 "(default: ridge, or knn with -k)");
@@ -252,18 +304,17 @@ class command_line {
 }  // namespace
 
 int run_command_line(int argc, char** argv, settings options) {
-  // Past a limit on file size, a write should fail as it does on a full disk.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  handle_signals();
   const std::string speaker =
       options.is_root() ? "hyperlz: " : "hyperlz, rank " + std::to_string(options.peers.rank()) + ": ";
   try {
     return command_line{options}.run(argc, argv);
   } catch (const remote_error& failure) {
-    if (options.is_root()) std::cerr << speaker + failure.what() + "\n";
+    if (options.is_root()) std::cerr << speaker + detail::printable(failure.what()) + "\n";
   } catch (const std::bad_alloc&) {
     std::cerr << speaker + "out of memory\n";
   } catch (const std::exception& failure) {
-    std::cerr << speaker + failure.what() + "\n";
+    std::cerr << speaker + detail::printable(failure.what()) + "\n";
   }
   return 1;
 }

@@ -1,13 +1,13 @@
-// complexity, matrix, neighbors and tree.
+// matrix, neighbors and tree.
 
-#include <array>
+#include <cmath>
 #include <hyperlz/io/newick.hpp>
 #include <hyperlz/io/partial_matrix.hpp>
 #include <hyperlz/io/plot/heat_map.hpp>
 #include <hyperlz/io/plot/tree_plot.hpp>
 #include <hyperlz/learn/neighbor_joining.hpp>
-#include <hyperlz/lz/complexity.hpp>
 #include <hyperlz/lz/neighbor_table.hpp>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -21,49 +21,52 @@
 namespace hyperlz::cli {
 namespace {
 
-/// Each channel of each series as an item of its own, named `item:channel` where there are several.
-std::vector<std::u16string> split_channels(session& run, const dataset& items, std::vector<std::string>& names) {
-  const symbolizer symbols = symbolizer::fit(items.signals, run.options.symbols);
-  const bool is_whole = run.options.symbols.scheme == symbol_scheme::paper;
-  const std::size_t channels = is_whole ? 1 : symbols.edges.size();
-  std::vector<std::u16string> parts(items.size() * channels);
-  names.resize(parts.size());
-  run.pool.run(parts.size(), [&](std::size_t part, std::size_t /*lane*/) {
-    const std::size_t channel = part % channels;
-    const series& signal = items.signals[part / channels];
-    parts[part] = is_whole ? symbols(signal) : symbols.channel(signal, channel);
-    names[part] = items.names[part / channels];
-    if (channels > 1)
-      names[part] += ":" + (items.channels.empty() ? std::to_string(channel + 1) : items.channels[channel]);
-  });
-  return parts;
-}
+/// By class if there are classes, and otherwise along a tree. A large matrix is shown by as many of its rows and
+/// columns as the picture and `room` can take. `read_row(row, out)` copies a row.
+template <class Number, std::invocable<std::size_t, std::span<Number>> ReadRow>
+std::string heat_map_of(const pair_job& job, const ReadRow& read_row, std::size_t room, const std::string& title) {
+  constexpr double bytes_an_entry = 40;
+  const auto side =
+      static_cast<std::size_t>(std::clamp(std::sqrt(static_cast<double>(room) / bytes_an_entry), 64., 1540.));
+  struct sample {
+    std::vector<std::size_t> items;
+    std::vector<std::string> names;
+    std::vector<std::string> labels;
 
-/// By class if there are classes, and otherwise along a tree where one is affordable.
-template <class Number>
-std::string heat_map_of(const pair_job& job, matrix_view<const Number> values, const std::string& title) {
-  const auto axis_of = [](const dataset& items) {
-    const class_index classes{items.labels};
-    io::heat_map_axis axis{items.names, items.labels, detail::indexes(0, items.size())};
-    std::ranges::stable_sort(axis.order, {}, [&](std::size_t item) { return classes.of_item[item]; });
-    return axis;
+    sample(const dataset& all, std::size_t most) : items(std::min(all.size(), most)) {
+      const class_index classes{all.labels};
+      std::vector<std::size_t> order = detail::indexes(0, all.size());
+      std::ranges::stable_sort(order, {}, [&](std::size_t item) { return classes.of_item[item]; });
+      for (std::size_t at = 0; at < items.size(); ++at) {
+        items[at] = order[at * all.size() / items.size()];
+        names.push_back(all.names[items[at]]);
+        labels.push_back(all.labels[items[at]]);
+      }
+    }
   };
-  io::heat_map_axis rows = axis_of(job.rows());
-  io::heat_map_axis columns = axis_of(job.columns());
-  if (job.is_square() && !class_index{rows.labels}.has_labels() && values.rows() <= 5000) {
-    auto distances = matrix<double>::for_overwrite(values.rows(), values.columns());
-    std::copy_n(values.data(), distances.values().size(), distances.values().begin());
-    rows.order = columns.order = neighbor_joining(std::move(distances)).leaves_in_order();
+  const sample rows{job.rows(), side};
+  const sample columns{job.columns(), side};
+  auto shown = matrix<double>::for_overwrite(rows.items.size(), columns.items.size());
+  std::vector<Number> whole_row(job.columns().size());
+  for (std::size_t row = 0; row < shown.rows(); ++row) {
+    read_row(rows.items[row], std::span{whole_row});
+    std::ranges::transform(columns.items, shown.row(row).begin(),
+                           [&](std::size_t column) { return whole_row[column]; });
   }
-  return io::heat_map_svg(title, values, rows, columns);
+  io::heat_map_axis down{rows.names, rows.labels, detail::indexes(0, shown.rows())};
+  io::heat_map_axis across{columns.names, columns.labels, detail::indexes(0, shown.columns())};
+  if (job.is_square() && !class_index{rows.labels}.has_labels())
+    down.order = across.order = neighbor_joining(shown).leaves_in_order();
+  return io::heat_map_svg(title, std::as_const(shown).view(), down, across);
 }
 
 template <matrix_value Value>
 void write_matrix(session& run, pair_job& job, const table_file& out, const std::string& title) {
   const settings& options = run.options;
   const table_names names{job.rows().names, job.columns().names, job.rows().labels};
-  const auto plot = [&](matrix_view<const Value> values) {
-    if (!options.plot.empty()) run.save(options.plot, heat_map_of(job, values, title));
+  const auto plot = [&](const auto& read_row, std::size_t held) {
+    if (!options.plot.empty())
+      run.save(options.plot, heat_map_of<Value>(job, read_row, detail::left_of(run.room(), held), title));
   };
   const bool can_stream = options.peers.any(options.is_root() && !io::is_stream(out.path));
   const bool is_held = !job.is_worth_saving() && (job.fits_in_memory(sizeof(Value)) || !can_stream);
@@ -72,7 +75,8 @@ void write_matrix(session& run, pair_job& job, const table_file& out, const std:
   if (is_held) {
     const matrix<Value> result = job.whole_matrix<Value>();
     save_matrix(run, out, result.view(), names);
-    plot(result.view());
+    plot([&](std::size_t row, std::span<Value> values) { std::ranges::copy(result.row(row), values.begin()); },
+         result.values().size_bytes());
     return;
   }
 
@@ -84,7 +88,7 @@ void write_matrix(session& run, pair_job& job, const table_file& out, const std:
                   .is_done = [&](const tile& block) { return partial.progress().has(block); },
                   .in_short_steps = true},
               0);
-  if (!options.plot.empty()) partial.read(plot);
+  plot([&](std::size_t row, std::span<Value> values) { partial.read_row(row, values); }, 0);
   if (out.extension == ".npy") return partial.commit();
   partial.read([&](matrix_view<const Value> values) { save_matrix(run, out, values, names); });
   partial.discard();
@@ -100,38 +104,40 @@ void report_phylip_names(const settings& options, const dataset& items) {
                      " to fit PHYLIP; where that made two equal, they end in ~ and the item's number");
 }
 
-}  // namespace
-
-void run_complexity(const settings& options) {
-  const table_file out{options.output, {".npy", ".arff"}};
-  session run{options};
-  const dataset items = run.load_inputs(options.reading);
-  std::vector<std::string> names = items.names;
-  const std::vector<std::u16string> channels =
-      items.has_series() ? split_channels(run, items, names) : std::vector<std::u16string>{};
-  const sequence_list list =
-      items.has_series() ? sequence_list{std::vector<std::u16string_view>{channels.begin(), channels.end()}}
-                         : sequence_list{std::vector<std::string_view>{items.sequences.begin(), items.sequences.end()}};
-  engine& worker = run.start(describe(items), indexing_seconds(items), 30e-9);
-  std::optional<progress_bar> bar{options};
-  const std::vector<count_t> counts = worker.complexities(list, run.run_options_with(*bar));
-  bar.reset();
-
-  matrix<double> table{names.size(), 3};
-  std::vector<std::string> labels(names.size());
-  run.pool.run(names.size(), [&](std::size_t row, std::size_t /*lane*/) {
-    std::visit(
-        [&](const auto& parts) {
-          std::ranges::copy(std::array<double, 3>{static_cast<double>(parts[row].size()), 1.0 * counts[row],
-                                                  normalized_complexity(parts[row], counts[row])},
-                            table.row(row).begin());
-        },
-        list);
-    labels[row] = items.labels[row / (names.size() / items.size())];
-  });
-  const std::array<std::string, 3> columns{"length", "complexity", "normalized"};
-  save_matrix(run, out, std::as_const(table).view(), {names, columns, labels});
+/// Whether files of several records each look like assemblies: by the records' names, or by their unequal lengths.
+bool are_assemblies(const dataset& items) {
+  std::map<std::string, std::vector<std::size_t>> lengths;
+  bool has_contigs = false;
+  for (std::size_t item = 0; item < items.size() && items.has_records; ++item) {
+    lengths[items.origins.empty() ? items.labels[item] : std::to_string(items.origins[item])].push_back(
+        items.sequences[item].size());
+    const std::string name = detail::lower_case(items.names[item]);
+    has_contigs |=
+        name.contains("contig") || name.contains("scaffold") || name.contains("ctg") || name.starts_with("node_");
+  }
+  const auto is_uneven = [](const auto& file) {
+    return std::ranges::max(file.second) > 2 * std::ranges::min(file.second);
+  };
+  return lengths.size() > 1 && lengths.size() < items.size() &&
+         (has_contigs || (items.kind == sequence_kind::nucleotides &&
+                          2 * std::ranges::count_if(lengths, is_uneven) > std::ssize(lengths)));
 }
+
+void refuse_unmeant_leaves(const settings& options, const dataset& items) {
+  if (items.size() == 1) {
+    throw input_error{items.names.front() + " is one item, and a tree needs several: name several files or a folder, " +
+                      "or a --format that has several items in a file"};
+  }
+  const std::string by_file = "; --by-file makes one leaf a file";
+  if (!options.reading.fasta_by_file && are_assemblies(items))
+    throw input_error{"the files look like assemblies" + by_file + ", and joining them into one makes one a record"};
+  std::vector<std::string> names = items.names;
+  std::ranges::sort(names);
+  if (const auto twice = std::ranges::adjacent_find(names); twice != names.end())
+    throw input_error{"two leaves would be named " + detail::in_quotes(*twice) + (items.has_records ? by_file : "")};
+}
+
+}  // namespace
 
 void run_matrix(const settings& options) {
   const table_file out{options.output, {".npy", ".arff", ".phy"}};
@@ -141,6 +147,7 @@ void run_matrix(const settings& options) {
   if (is_phylip && (!is_symmetric(formula) || options.counts || !options.against.empty() || options.landmarks != 0)) {
     throw input_error{"PHYLIP takes only a square matrix of a symmetric distance"};
   }
+  if (is_phylip || out.extension == ".npy") options.refuse({"--class-column"}, "a " + out.extension + " file");
   session run{options};
   pair_job job{run, formula};
   if (is_phylip) report_phylip_names(options, job.rows());
@@ -187,6 +194,7 @@ void run_neighbors(const settings& options) {
 void run_tree(const settings& options) {
   session run{options};
   pair_job job{run, options.distance.value_or(distance_name::lzd_symmetric)};
+  refuse_unmeant_leaves(options, job.rows());
   job.require_memory(sizeof(double));
   if (!options.is_root()) return job.measure(block_sink<double>{}, 0);
   const tree branches = neighbor_joining(run.pool, job.whole_matrix<double>());

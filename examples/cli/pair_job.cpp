@@ -1,19 +1,16 @@
 #include "pair_job.hpp"
 
 #include <hyperlz/core/memory.hpp>
-#include <hyperlz/io/conform.hpp>
 #include <hyperlz/io/output_file.hpp>
 
 namespace hyperlz::cli {
 
-pair_job::pair_job(session& run, distance_name formula)
-    : run_{&run}, formula_{formula}, rows_{run.load_inputs(run.options.reading)} {
+pair_job::pair_job(session& run, distance_name formula) : run_{&run}, formula_{formula} {
   const settings& options = run.options;
   const bool has_others = !options.against.empty();
-  if (has_others) {
-    columns_ = run.load(options.against, options.reading);
-    io::conform(rows_, columns_, options.inputs.front().string());
-  }
+  if (has_others) columns_ = run.load_others(options.against, options.reading);
+  rows_ = run.load(options.inputs, options.reading, columns_);
+  for (const dataset* items : {&rows_, &columns_}) run.reserve_symbols(*items, run.views());
   // Symbols are fitted on the items that the rows are held against, as a classifier would fit them.
   const std::vector<symbolizer> symbolizers = fit_symbolizers(run.host, has_others ? columns_ : rows_, run.views());
   const std::string what = describe(rows_) + (has_others ? ", against " + describe(columns_) : "");

@@ -15,9 +15,9 @@ namespace hyperlz::cli {
 class partial_neighbors {
  public:
   partial_neighbors(const std::filesystem::path& output, std::uint64_t fingerprint, neighbor_table& table)
-      : table_{&table}, journal_{output, fingerprint, [this](const tile& /*block*/, std::string_view saved) {
-                                   return restore(saved);
-                                 }} {}
+      : table_{&table},
+        journal_{io::journal::lock{output}, fingerprint,
+                 [this](const tile& /*block*/, std::string_view saved) { return restore(saved); }} {}
 
   [[nodiscard]] const io::journal& progress() const { return journal_; }
 

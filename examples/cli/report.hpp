@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <hyperlz/core/progress.hpp>
+#include <hyperlz/io/detail/text.hpp>
 #include <iostream>
 #include <string>
 
@@ -13,12 +14,10 @@
 // What the commands say on standard error.
 namespace hyperlz::cli {
 
-inline std::string counted(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
-}
+using detail::counted;
 
 inline void say(const settings& options, const std::string& line) {
-  if (!options.quiet && options.is_root()) std::cerr << line + "\n";
+  if (!options.quiet && options.is_root()) std::cerr << detail::printable(line) + "\n";
 }
 
 /// Shows on a terminal only, and wipes itself when it goes out of scope.

@@ -1,7 +1,12 @@
 #include "session.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <hyperlz/core/classes.hpp>
 #include <hyperlz/core/memory.hpp>
+#include <hyperlz/io/output_file.hpp>
 #include <hyperlz/io/read_dataset.hpp>
 #include <system_error>
 
@@ -16,6 +21,14 @@ std::size_t total_length(const dataset& items) {
   std::size_t total = 0;
   for (std::size_t item = 0; item < items.size(); ++item) total += length_of(items, item);
   return total;
+}
+
+/// Overlapping windows share their samples.
+std::size_t bytes_of(const dataset& items) {
+  std::size_t shared = 0;
+  for (std::size_t item = 1; item < items.signals.size(); ++item)
+    shared += items.signals[item].overlap_with(items.signals[item - 1]) * items.signals[item].columns();
+  return (total_length(items) - shared) * (items.has_series() ? sizeof(double) : 1) + 160 * items.size();
 }
 
 /// One core's time for a symbol of one item after another. Bit sets take the shorter series of several channels; past
@@ -54,39 +67,68 @@ std::vector<io::source> session::list(const paths& inputs) const {
     if (!exists(output)) continue;
     for (const io::source& source : sources) {
       std::error_code missing;
-      if (equivalent(source.path, output, missing))
+      if (source.path == "-" ? detail::is_open_as(output, STDIN_FILENO) : equivalent(source.path, output, missing))
         throw input_error{output.string() + " is one of the inputs; write the result elsewhere"};
     }
   }
   return sources;
 }
 
-dataset session::load(const paths& inputs, const io::read_options& reading) {
-  dataset items = io::read_dataset(pool, list(inputs), reading);
+dataset session::load(const paths& inputs, const io::read_options& reading, const dataset& earlier) {
+  dataset items = io::read_dataset(pool, list(inputs), reading, earlier);
   if (items.size() == 0) throw input_error{inputs.front().string() + ": there are no items"};
-  constexpr std::size_t most_notes = 6;
-  for (std::size_t at = 0; at < std::min(items.notes.size(), most_notes); ++at) say(options, items.notes[at]);
-  if (items.notes.size() > most_notes)
-    say(options,
-        "and " + counted(items.notes.size() - most_notes, "more such note") + ", the last: " + items.notes.back());
+  for (const std::string& note : items.notes) say(options, note);
+  const std::string subject =
+      inputs.front().string() +
+      (items.has_series() ? ", which holds series" : ", which is not read as series; see --format");
+  if (!items.has_series()) options.refuse({symbol_options.begin(), symbol_options.end() - 1}, subject);
+  if (!items.has_series()) options.refuse({"--missing"}, subject);
+  if (!items.has_records) options.refuse({"--as-written"}, inputs.front().string() + ", which holds no nucleotides");
+  if (options.class_column && &inputs == &options.inputs && !class_index{items.labels}.has_labels())
+    options.refuse({"--class-column"}, "items without classes");
   for (std::size_t item = 0; item < items.size(); ++item) longest_ = std::max(longest_, length_of(items, item));
-  input_bytes_ += total_length(items) * (items.has_series() ? sizeof(double) + 2 : 1) + 160 * items.size();
+  reserve(bytes_of(items), "the inputs");
+#ifdef __GLIBC__
+  // What reading took and freed would otherwise stay resident, beside all that the limit allows.
+  if (options.memory != 0) ::malloc_trim(0);
+#endif
   return items;
 }
 
-dataset session::load_inputs(const io::read_options& reading) {
-  dataset items = load(options.inputs, reading);
-  if (options.labels.empty()) return items;
-  dataset labels = io::read_dataset(pool, list({options.labels}), {.format = io::item_format::lines});
-  if (labels.size() != items.size())
-    throw input_error{options.labels.string() + " has " + counted(labels.size(), "label") + " for " +
-                      counted(items.size(), "item")};
-  items.labels = std::move(labels.sequences);
-  return items;
+dataset session::load_others(const paths& inputs, io::read_options reading, const dataset& earlier) {
+  reading.label_file = reading.group_file = "";
+  return load(inputs, reading, earlier);
+}
+
+void session::reserve(std::size_t bytes, const std::string& what) {
+  if (bytes >= room()) {
+    throw limit_error{what + " need " + detail::describe_bytes(static_cast<double>(input_bytes_ + bytes)) +
+                      " of memory, which is more than --memory allows"};
+  }
+  input_bytes_ += bytes;
+}
+
+void session::reserve_symbols(const dataset& items, std::span<const symbolizer_options> views) {
+  std::size_t bytes = items.kind == sequence_kind::characters ? sizeof(char32_t) * total_length(items) : 0;
+  for (const symbolizer_options& view : items.has_series() ? views : views.first(0)) {
+    const std::size_t values = total_length(items) / std::max<std::size_t>(1, view.block);
+    const std::size_t fixed = view.points * items.signals.front().columns() * items.size();
+    bytes += sizeof(char16_t) * (view.points != 0 ? std::min(values, fixed) : values) +
+             sizeof(std::u16string) * items.size();
+  }
+  if (options.memory == 0 && bytes > memory_budget(0, static_cast<double>(bytes))) {
+    throw limit_error{"the items' symbols need " + detail::describe_bytes(static_cast<double>(bytes)) +
+                      " of memory, which is more than there is"};
+  }
+  reserve(bytes, "the inputs and their symbols");
+}
+
+std::size_t session::room() const {
+  return options.memory == 0 ? unlimited : detail::left_of(options.memory, input_bytes_);
 }
 
 std::vector<symbolizer_options> session::views(const std::vector<symbolizer_options>& usual) const {
-  return !usual.empty() && !options.names_symbols ? usual : std::vector{options.symbols};
+  return !usual.empty() && !options.names_symbols() ? usual : std::vector{options.symbols};
 }
 
 engine& session::start(const std::string& what, double core_seconds, double symbol_seconds) {

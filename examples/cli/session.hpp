@@ -7,6 +7,7 @@
 #include <hyperlz/io/sources.hpp>
 #include <hyperlz/learn/encoder.hpp>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,11 +26,20 @@ class session {
   /// The files of some inputs. None may be an output.
   [[nodiscard]] std::vector<io::source> list(const paths& inputs) const;
 
-  /// Refuses a set with no items, and passes on the readers' notes.
-  dataset load(const paths& inputs, const io::read_options& reading);
+  /// Refuses a set with no items, and passes on the readers' notes. New items are read as the `earlier` ones were.
+  dataset load(const paths& inputs, const io::read_options& reading, const dataset& earlier = {});
 
-  /// Reads the main inputs, and gives them the labels of `--labels`.
-  dataset load_inputs(const io::read_options& reading);
+  /// The same for inputs beside the main ones, which the files of labels and groups are not for.
+  dataset load_others(const paths& inputs, io::read_options reading, const dataset& earlier = {});
+
+  /// Counts memory that is about to be taken, and refuses if `--memory` has no room for it.
+  void reserve(std::size_t bytes, const std::string& what);
+
+  /// The same for the symbols of series in some views.
+  void reserve_symbols(const dataset& items, std::span<const symbolizer_options> views);
+
+  /// What `--memory` still allows.
+  [[nodiscard]] std::size_t room() const;
 
   /// The single view of a series that the options name, or else the `usual` ones if there are any.
   [[nodiscard]] std::vector<symbolizer_options> views(const std::vector<symbolizer_options>& usual = {}) const;

@@ -1,14 +1,19 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <hyperlz/cluster/options.hpp>
+#include <hyperlz/core/error.hpp>
 #include <hyperlz/core/team.hpp>
 #include <hyperlz/io/read_options.hpp>
 #include <hyperlz/learn/classifier_options.hpp>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace hyperlz::cli {
@@ -17,6 +22,9 @@ enum class searcher_name : std::uint8_t { automatic, automaton, suffix_array, sc
 enum class optimizer_name : std::uint8_t { lbfgs, bfgs };
 
 using paths = std::vector<std::filesystem::path>;
+
+inline constexpr std::array<std::string_view, 7> symbol_options{"--symbols", "--bins",  "--block", "--differences",
+                                                                "--order",   "--delay", "--preset"};
 
 /// What the command line asks for.
 struct settings {
@@ -34,12 +42,12 @@ struct settings {
   std::uint64_t seed = 0;
   searcher_name searcher = searcher_name::automatic;
   bool quiet = false;
+  std::set<std::string, std::less<>> given;  ///< The options that the command line names, such as `--bins`
 
   io::read_options reading;
-  std::filesystem::path labels;
+
   bool paper_preset = false;
   symbolizer_options symbols;
-  bool names_symbols = false;  ///< An option for `symbols` was given
 
   paths against;
   std::optional<distance_name> distance;
@@ -61,6 +69,17 @@ struct settings {
   vote_weight weight = vote_weight::equal;
   bool tfidf = false;
   std::filesystem::path model;
+
+  [[nodiscard]] bool names_symbols() const {
+    return std::ranges::any_of(symbol_options, [this](std::string_view option) { return given.contains(option); });
+  }
+
+  /// No option is ignored. `subject` is what they do not apply to, such as "points".
+  void refuse(const std::vector<std::string_view>& options, const std::string& subject) const {
+    for (const std::string_view option : options) {
+      if (given.contains(option)) throw input_error{std::string{option} + " does not apply to " + subject};
+    }
+  }
 
   /// Only the first rank writes and prints.
   [[nodiscard]] bool is_root() const { return peers.rank() == 0; }

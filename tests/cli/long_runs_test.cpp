@@ -37,6 +37,9 @@ TEST_CASE_FIXTURE(long_run, "a matrix larger than the memory limit streams to it
   CHECK(is_finished());
   run_hyperlz(*this, limited + " -o out.csv");
   CHECK((read("out.csv") == run_hyperlz(*this, matrix).out));
+  CHECK(run_hyperlz(*this, limited + " -o out.npy --plot small.svg").status == 0);
+  run_hyperlz(*this, matrix + " -o out.npy --plot large.svg");
+  CHECK(read("small.svg").size() < read("large.svg").size());
   CHECK(run_hyperlz(*this, limited).says("the matrix needs"));
   CHECK(run_hyperlz(*this, matrix + " --memory 200K -o out.npy").says("the longest items need"));
 }

@@ -9,8 +9,8 @@ TEST_CASE("hyperlz complexity") {
   folder.write("in.fa", ">x\nabab\n>empty\n");
   const outcome result = run_hyperlz(folder, "complexity in.fa --threads 1");
   CHECK(result.out == "name,length,complexity,normalized\nx,4,3,1.5\nempty,0,0,0\n");
-  CHECK(result.err == "2 items, 4 symbols; on 1 CPU thread\n");
-  CHECK(run_hyperlz(folder, "complexity - --format fasta -q <in.fa").out == result.out);
+  CHECK(result.err == "in.fa: read as fasta\nin.fa: the letters as they stand\n2 items, 4 symbols; on 1 CPU thread\n");
+  CHECK(run_hyperlz(folder, "complexity - -q <in.fa").out == result.out);
 }
 
 TEST_CASE("hyperlz matrix") {
@@ -55,6 +55,51 @@ TEST_CASE("hyperlz neighbors and tree") {
   CHECK(run_hyperlz(folder, "matrix in.fa -o m.phy --distance lzd").says("symmetric"));
 }
 
+TEST_CASE("a genome is near its reverse complement, but counts are of the letters as they stand") {
+  const scratch_folder folder;
+  folder.write("in.fa", ">a\nAACACCAAACCCACAA\n>reverse\nTTGTGGGTTTGGTGTT\n>other\nAACACCATAGCTACAA\n");
+  CHECK(run_hyperlz(folder, "neighbors in.fa -k 1").out.contains("\na,1,reverse,"));
+  CHECK(run_hyperlz(folder, "neighbors in.fa -k 1 --as-written").out.contains("\na,1,other,"));
+  CHECK(run_hyperlz(folder, "complexity in.fa").out.contains("\na,16,"));
+  CHECK(run_hyperlz(folder, "complexity in.fa --both-strands").out.contains("\na,32,"));
+  CHECK(run_hyperlz(folder, "matrix in.fa --counts").out ==
+        run_hyperlz(folder, "matrix in.fa --counts --as-written").out);
+}
+
+TEST_CASE("characters count as one symbol each") {
+  const scratch_folder folder;
+  folder.write("a/in.txt", "éèéè\n😀好😀好世界世界\n");
+  folder.write("b/in.txt", "abab\ncdcdefef\n");
+  for (const std::string command : {"complexity", "matrix"})
+    CHECK(run_hyperlz(folder, command + " a --format lines --characters").out ==
+          run_hyperlz(folder, command + " b --format lines").out);
+}
+
+TEST_CASE("the normalized complexity of a series has the scheme's base, in batches too") {
+  const scratch_folder folder;
+  std::string text = "x\n";
+  for (int row = 0; row < 3000; ++row) text += std::to_string(row < 16 ? row % 2 : row * row % 97) + "\n";
+  folder.write("s.csv", text);
+  CHECK(run_hyperlz(folder, "complexity s.csv --window 16 --bins 256").out.contains("\ns.csv:0,16,3,0.09375\n"));
+  const std::string sliding = "complexity s.csv --window 500 --step 1";
+  CHECK((run_hyperlz(folder, sliding + " --memory 2M").out == run_hyperlz(folder, sliding).out));
+  CHECK(run_hyperlz(folder, "neighbors s.csv --window 500 --step 1 -k 1 --memory 2M").says("their symbols need"));
+}
+
+TEST_CASE("a tree that cannot be meant is refused") {
+  const scratch_folder folder;
+  folder.write("list.txt", "a.fa\nb.fa\n");
+  CHECK(run_hyperlz(folder, "tree list.txt").says("a tree needs several"));
+  for (const std::string file : {"a", "b", "c"}) {
+    folder.write("same/" + file + ".fa", ">consensus\nACGT\n");
+    folder.write("assemblies/" + file + ".fa", ">" + file + "1\nACGTACGGTA\n>" + file + "2\nACG\n");
+  }
+  for (const std::string input : {"same", "assemblies"}) {
+    CHECK(run_hyperlz(folder, "tree " + input).says("--by-file"));
+    CHECK(run_hyperlz(folder, "tree --by-file " + input).out.starts_with("(a.fa:"));
+  }
+}
+
 TEST_CASE("a failed run says why and leaves earlier output intact") {
   const scratch_folder folder;
   folder.write("good", "abc");
@@ -70,6 +115,11 @@ TEST_CASE("a failed run says why and leaves earlier output intact") {
   fails("good bad.fa -o out.csv", "bad.fa:1: ");
   fails("good missing -o out.csv", "missing: cannot read");
   fails("good out.csv -o out.csv", "is one of the inputs");
+  fails("- -o out.csv <out.csv", "is one of the inputs");
+  fails("good -o out.csv --symbols median", "--symbols does not apply to good");
+  fails("good -o out.csv --as-written", "--as-written does not apply");
+  fails("good -o out.csv --order 4", "--order does not apply");
+  fails("good -o out.csv --class-column", "--class-column does not apply");
   fails("good -o out.xlsx", "must be one of .csv");
   fails("good -o nowhere/out.csv", "nowhere/out.csv: cannot write");
   fails("good -o out.csv --device gpu", "GPU");

@@ -12,8 +12,8 @@ namespace {
 using namespace hyperlz;
 
 /// The checksum is made right, or no change would get past it.
-void read_model(const test::scratch_folder& folder, std::string bytes) {
-  bytes.insert(0, std::string{"HLZMODEL\1\0\0\0", 12});
+void read_model(const test::scratch_folder& folder, char version, std::string bytes) {
+  bytes.insert(0, std::string{"HLZMODEL"} + version + std::string(3, '\0'));
   const std::uint32_t sum = io::checksum(bytes);
   const model loaded = load_model(folder.write("input", bytes.append(reinterpret_cast<const char*>(&sum), sizeof sum)));
   const auto fill = [](const sequence_list&, const sequence_list*, distance_name, matrix_view<float> out) {
@@ -29,9 +29,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size == 0) return 0;
   const std::string bytes{data + 1, data + size};
   try {
-    if (data[0] == 255) {
-      read_model(folder, bytes);
-    } else if (data[0] == 254) {
+    if (data[0] > 255 - model_kind.version) {
+      read_model(folder, static_cast<char>(256 - data[0]), bytes);
+    } else if (data[0] == 255 - model_kind.version) {
       folder.write("out.partial", std::string{"HLZPARTS\1\0\0\0\0\0\0\0\7\0\0\0\0\0\0\0", 24} + bytes);
       const io::partial_matrix<float> resumed{folder / "out", 7, 4, 4};
     } else {

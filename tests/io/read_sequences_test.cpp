@@ -1,18 +1,39 @@
 #include <doctest/doctest.h>
 
-#include <hyperlz/exec/serial.hpp>
-#include <hyperlz/io/read_dataset.hpp>
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <thread>
 
-#include "support/scratch_folder.hpp"
+#include "io/reader.hpp"
 
 using namespace hyperlz;
 using namespace hyperlz::test;
-using texts = std::vector<std::string>;
 
 namespace {
 
 dataset read(const std::filesystem::path& path, io::item_format format = io::item_format::by_extension) {
-  return io::read_dataset(serial{}, path, {.format = format});
+  return io::read_dataset(serial{}, path, {.format = format, .as_written = true});
+}
+
+std::string gzipped(const std::string& text) {
+  const scratch_folder folder;
+  folder.append_gzip("gz", text);
+  return folder.read("gz");
+}
+
+/// A gzip member with BGZF's extra field.
+std::string bgzf_block(const std::string& text) {
+  std::string block = gzipped(text);
+  block[3] = 4;
+  return block.insert(10, std::string{"\6\0BC\2\0\0\0", 8});
+}
+
+std::string from_hex(std::string_view digits) {
+  std::string bytes;
+  for (; !digits.empty(); digits.remove_prefix(2))
+    bytes += static_cast<char>(std::stoi(std::string{digits.substr(0, 2)}, nullptr, 16));
+  return bytes;
 }
 
 }  // namespace
@@ -78,21 +99,134 @@ TEST_CASE("a file past the limit is refused unread") {
   CHECK_THROWS_AS(read(folder / "huge"), limit_error);
 }
 
-TEST_CASE("gzip that expands without end is refused") {
-  const scratch_folder folder;
-  folder.append_gzip("member.gz", std::string(1U << 22, 'A'));
-  std::string bomb;
-  for (int member = 0; member < 1000; ++member) bomb += folder.read("member.gz");
-  CHECK(message_of<limit_error>([&] { read(folder.write("bomb.gz", bomb)); }).find("expands more than") !=
-        std::string::npos);
+TEST_CASE_FIXTURE(reader, "compressed data may expand as far as the memory limit, by any ratio") {
+  std::string idle;
+  for (const std::string member = gzipped(std::string(1U << 22, 'A')); idle.size() < 9 * member.size();) idle += member;
+  CHECK(items("idle.gz", idle).sequences[0].size() == 9U << 22);
+  CHECK(refuses("idle.gz", idle, "expands past the 1.0 MiB", {.memory = 1U << 20}));
 }
 
-TEST_CASE("FASTA by file, and on both strands") {
-  const scratch_folder folder;
-  const auto path = folder.write("g.fa", ">a\naac\n>b\nGN\n");
-  CHECK(io::read_dataset(serial{}, path, {.fasta_by_file = true, .both_strands = true}).sequences ==
-        texts{"AACGNNCGTT"});
-  CHECK_THROWS_AS(io::read_dataset(serial{}, folder.write("p.faa", ">p\nMEL\n"), {.both_strands = true}), input_error);
+TEST_CASE_FIXTURE(reader, "a damaged member, or BGZF without its end, is no shorter file") {
+  const std::string blocks = bgzf_block(">a\nAC\n") + bgzf_block(">b\nGT\n");
+  CHECK(items("a.fa.gz", blocks + bgzf_block("")).names == texts{"a", "b"});
+  CHECK(refuses("a.fa.gz", blocks, "lacks the empty block"));
+  CHECK(refuses("a.fa.gz", gzipped(">a\nAC\n") + "x" + gzipped(">b\nGT\n").substr(1), "damaged"));
+  CHECK(items("a.fa.gz", gzipped(">a\nAC\n") + std::string(9, '\0')).size() == 1);
+}
+
+TEST_CASE_FIXTURE(reader, "xz, bzip2 and zstd are expanded, or refused by name") {
+  for (const auto& [extension, digits] : std::vector<std::pair<std::string, std::string>>{
+           {"xz",
+            "fd377a585a000004e6d6b4460200210116000000742fe5a301000b3e610a41434754544743410a00b7f4949a4c"
+            "4754de0001240ca618d8d81fb6f37d010000000004595a"},
+           {"bz2",
+            "425a683931415926535966bbf09c0000014f00001000012880040020002000310c010c9e88eb1428baf8bb9229"
+            "c2848335df84e0"},
+           {"zst", "28b52ffd04586100003e610a41434754544743410a1f3a0259"}}) {
+    CAPTURE(extension);
+    const std::string bytes = from_hex(digits);
+#ifdef HYPERLZ_HAS_LIBARCHIVE
+    CHECK(items("a.fa." + extension, bytes + bytes, {.as_written = true}).sequences == texts{"ACGTTGCA", "ACGTTGCA"});
+    CHECK(refuses("a.fa." + extension, bytes.substr(0, bytes.size() - 3), "damaged or cut short"));
+    CHECK(refuses("a.fa." + extension, bytes + "x" + bytes.substr(1), "damaged or cut short"));
+#else
+    CHECK(refuses("a.fa." + extension, bytes, "has no libarchive"));
+#endif
+  }
+  CHECK(refuses("a.fa.zip", "PK", "expand it first"));
+}
+
+TEST_CASE("a read that a signal interrupts goes on") {
+  struct sigaction interrupt{};
+  interrupt.sa_handler = [](int) {};
+  REQUIRE(::sigaction(SIGUSR1, &interrupt, nullptr) == 0);
+  std::array<int, 2> ends{};
+  REQUIRE(::pipe(ends.data()) == 0);
+  const std::jthread writer{[&, reading = ::pthread_self()] {
+    const detail::descriptor end{ends[1], "the pipe"};
+    for (int round = 0; round < 20; ++round) {
+      std::this_thread::sleep_for(std::chrono::milliseconds{1});
+      ::pthread_kill(reading, SIGUSR1);
+    }
+    end.write("late");
+  }};
+  CHECK(read("/dev/fd/" + std::to_string(ends[0])).sequences == texts{"late"});
+  ::close(ends[0]);
+}
+
+TEST_CASE_FIXTURE(reader, "nucleotides are the same in any format and spelling") {
+  for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
+           {"a.fa", ">a\nAACGTG\n"},
+           {"rna.mfa", ">a\naacgug\n"},
+           {"aligned.afa", ">a\n-AAC--GTNNNNG.\n"},
+           {"unnamed", ">a\r\nAAC\r\nGTG\r\n"},
+           {"a.FQ", "@a lane 1\nAAC\nGTG\n+\n@II\n+II\n"},
+           {"reads.txt", "@a\nAACGTG\n+a\nIIIIII\n"},
+           {"a.gbk", "LOCUS       a  6 bp\nFEATURES\n     gene 1..6\nORIGIN\n        1 aacg tg\n//\n"},
+           {"a.embl", "ID   a; SV 1\nSQ   Sequence 6 BP;\n     aacgtg     6\n//\n"},
+       }) {
+    CAPTURE(name);
+    const dataset set = items(name, text);
+    CHECK(set.sequences == texts{"AACGTGCACGTT"});
+    CHECK(set.names == texts{"a"});
+  }
+  CHECK(
+      items("g.fa", ">a\naac\n>b\nGN\n", {.fasta_by_file = true, .both_strands = true, .as_written = true}).sequences ==
+      texts{"AACGNNCGTT"});
+  CHECK(items("p.fa", ">p\nMELNNK\n").sequences == texts{"MELNNK"});
+  CHECK(items("p.fa", ">p\nGATC\n", {}, items("q.fa", ">p\nMELNNK\n")).sequences == texts{"GATC"});
+  CHECK(items("quote.txt", "> so she\nsaid it\n").sequences == texts{"> so she\nsaid it\n"});
+  CHECK(refuses("p.faa", ">p\nMEL\n", "'E' is no nucleotide", {.both_strands = true}));
+  CHECK(refuses("a.fq", "@a\nACGT\n+\nII", "a.fq:4: the last record is cut short"));
+  CHECK(refuses("a.gb", "LOCUS a\nORIGIN\n 1 acgt\n", "cut short"));
+  CHECK(refuses("a.bam", "", "convert it to FASTA"));
+}
+
+TEST_CASE_FIXTURE(reader, "records get names that tell them apart, and indexes beside them are skipped") {
+  write("in/a.fa", ">Homo sapiens mitochondrion\nAC\n>Pan paniscus\nAG\n");
+  write("in/b.fa", ">Homo erectus\nAT\n");
+  write("in/a.fa.fai", "Homo\t2\t28\t2\t3\n");
+  const dataset set = io::read_dataset(serial{}, path() / "in");
+  CHECK(set.names == texts{"Homo sapiens", "Pan", "Homo erectus"});
+  CHECK(has_note(set.notes, "a.fa.fai: skipped"));
+  write("in/report.txt", "three records");
+  CHECK_THROWS_AS(io::read_dataset(serial{}, path() / "in"), input_error);
+}
+
+TEST_CASE_FIXTURE(reader, "an option that applies to no file is an error") {
+  CHECK(refuses("a.txt", "text", "a.txt is read as bytes, to which --both-strands does not apply",
+                {.both_strands = true}));
+  CHECK(refuses("a.txt", "text", "--by-file", {.fasta_by_file = true}));
+  CHECK(refuses("a.fa", ">a\nAC\n", "--columns", {.columns = {"1"}}));
+  CHECK(refuses("a.ts", "@data\n1,2\n", "--label", {.label = "1"}));
+  CHECK(refuses("a.csv", "1,2\n3,4\n", "--characters", {.characters = true}));
+}
+
+TEST_CASE_FIXTURE(reader, "texts are the same in lines and in a table") {
+  const texts wanted{"goal, and what a goal", "\"bake\" it slowly", "they lost the match"};
+  const std::string lines = "sport\t" + wanted[0] + "\nfood\t" + wanted[1] + "\nsport\t" + wanted[2] + "\n";
+  const std::string quoted =
+      "sport,\"goal, and what a goal\"\nfood,\"\"\"bake\"\" it slowly\"\nsport,they lost the match\n";
+  for (const dataset& set : {items("a.tsv", lines), items("a.tsv", "Label\tText\n" + lines), items("a.csv", quoted),
+                             items("a.txt", "label\ttext\n" + lines, {.format = io::item_format::labeled_lines}),
+                             items("a.csv", "kind,words\n" + quoted, {.label = "kind", .columns = {"words"}})}) {
+    CHECK(set.sequences == wanted);
+    CHECK(set.labels == texts{"sport", "food", "sport"});
+  }
+  CHECK(items("a.tsv", "1\tthey lost the match\n0\tbake it slowly\n").labels == texts{"1", "0"});
+  CHECK(has_note(items("a.tsv", lines + "Food\tfry it\n").notes, "'food' beside 'Food'"));
+  CHECK(refuses("a.tsv", "to\tbe\n" + lines, "--header"));
+
+  const dataset known = items("a.tsv", lines);
+  const dataset fresh = items("new.txt", "salt\tand pepper\nfood\tsoup\nrice\n", {.label_is_optional = true}, known);
+  CHECK(fresh.sequences == texts{"salt\tand pepper", "soup", "rice"});
+}
+
+TEST_CASE_FIXTURE(reader, "characters, and a line end that counts") {
+  CHECK(characters_of("aé你😀", "text") == U"aé你😀");
+  CHECK(refuses("a.txt", "caf\xE9s", "a.txt: byte 4 is not UTF-8", {.characters = true}));
+  CHECK(has_note(items("a.txt", "0110\n").notes, "--format lines drops it"));
+  CHECK(!has_note(items("a.txt", "01\n10\n").notes, "--format lines"));
 }
 
 TEST_CASE("labelled lines, and one file a class") {

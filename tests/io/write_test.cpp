@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <future>
 #include <hyperlz/exec/thread_pool.hpp>
 #include <hyperlz/io.hpp>
 
@@ -78,6 +79,52 @@ TEST_CASE("a file is replaced only on commit, and keeps its links and permission
   CHECK(folder.read("real") == "new");
   CHECK(fs::is_symlink(folder / "link"));
   CHECK(fs::status(folder / "real").permissions() == owner_only);
+}
+
+TEST_CASE("a dangling link is followed, and an open descriptor is written where it stands") {
+  const scratch_folder folder;
+  fs::create_symlink("later", folder / "link");
+  io::output_file linked{folder / "link"};
+  linked.write("new");
+  linked.commit();
+  CHECK(folder.read("later") == "new");
+  CHECK(fs::is_symlink(folder / "link"));
+
+  const detail::descriptor log{::open(folder.write("log", "first ").c_str(), O_WRONLY | O_APPEND), "log"};
+  io::output_file appended{"/dev/fd/" + std::to_string(log.number())};
+  appended.write("second");
+  appended.commit();
+  CHECK(folder.read("log") == "first second");
+}
+
+TEST_CASE("a program that ends in the middle of a file leaves nothing behind") {
+  const scratch_folder folder;
+  const io::output_file file{folder / "out"};
+  file.write("half");
+  io::remove_drafts();
+  CHECK(fs::is_empty(folder.path()));
+}
+
+TEST_CASE("a terminal gets no control characters") {
+  CHECK(detail::printable("\033]0;a\a\xC2\x9B é\n", "\n") == "?]0;a?? é\n");
+}
+
+TEST_CASE("a run that waits for another one never writes into its result") {
+  const scratch_folder folder;
+  const tile all{{0, 1}, {0, 1}};
+  const auto run = [&](std::uint64_t fingerprint) {
+    return io::partial_matrix<float>{folder / "m.npy", fingerprint, 1, 1};
+  };
+  std::future<void> second;
+  {
+    auto first = run(1);
+    second = std::async(std::launch::async, [&] { run(2).take(all, matrix<float>{1, 1, 2}.view()); });
+    std::this_thread::sleep_for(std::chrono::milliseconds{30});
+    first.take(all, matrix<float>{1, 1, 1}.view());
+    first.commit();
+  }
+  second.wait();
+  CHECK(io::npy_array{folder / "m.npy"}.read<float>()(0, 0) == 1);
 }
 
 TEST_CASE("a failed write names the file and the cause") {

@@ -118,8 +118,8 @@ TEST_CASE("each scheme of symbols") {
 TEST_CASE("quantile edges match a full sort") {
   std::mt19937 random{1};
   for (std::size_t round = 0; round < 200; ++round) {
-    std::vector<double> values(1 + random() % 900);
-    for (double& value : values) value = static_cast<double>(random() % (round % 2 == 0 ? 5 : 9999));
+    std::vector<double> values(30 + random() % 900);
+    for (double& value : values) value = static_cast<double>(random() % 99999);
     const std::size_t bins = 2 + random() % 12;
     const symbolizer fitted = symbolizer::fit(std::array{signal_of(values)}, {.bins = bins});
     std::ranges::sort(values);
@@ -130,13 +130,40 @@ TEST_CASE("quantile edges match a full sort") {
   }
 }
 
+TEST_CASE("a tied value has a symbol of its own, and a series and its negative behave alike") {
+  std::mt19937 random{1};
+  for (std::size_t round = 0; round < 200; ++round) {
+    std::vector<double> values(300);
+    for (double& value : values) {
+      const auto spike = static_cast<double>(1 + random() % (round % 3 == 0 ? 3 : 9999));
+      value = random() % 10 != 0 ? 0 : round % 2 == 0 && random() % 3 == 0 ? -spike / 2 : spike;
+    }
+    std::vector<double> negated = values;
+    for (double& value : negated) value = -value;
+    for (const symbolizer_options& options :
+         {symbolizer_options{.bins = 3 + round % 9}, {.scheme = symbol_scheme::median}}) {
+      const std::vector<int> up = symbols_of(values, options);
+      const std::vector<int> down = symbols_of(negated, options);
+      const int zero = up[static_cast<std::size_t>(std::ranges::find(values, 0) - values.begin())];
+      REQUIRE(std::ranges::min(up) != std::ranges::max(up));
+      if (options.scheme == symbol_scheme::median && round % 2 == 0) continue;
+      for (std::size_t at = 0; at < values.size(); ++at) {
+        REQUIRE(up[at] + down[at] == up[0] + down[0]);
+        REQUIRE((up[at] == zero) == (values[at] == 0));
+      }
+    }
+  }
+  CHECK(symbols_of({0, 0, 0, 0, 0, 0, 1, 1, 2, 3}, {.bins = 4}) == std::vector{0, 0, 0, 0, 0, 0, 1, 1, 2, 3});
+  CHECK(symbolizer::fit(std::array{signal_of({5, 5})})(signal_of({4, 5, 6})) == std::u16string{0, 1, 2});
+}
+
 TEST_CASE("every classifier learns waves, and a saved one predicts the same") {
   const scratch_folder folder;
   thread_pool exec{2};
   const measurer measure = measurer_on(exec);
   const dataset test = waves(15, 2);
   for (const classifier_kind kind : {classifier_kind::ridge, classifier_kind::knn, classifier_kind::knn_rows}) {
-    for (const std::size_t landmarks : {0U, 9U}) {
+    for (const std::size_t landmarks : {0U, 9U, 18U}) {
       CAPTURE(landmarks);
       save_model(folder / "m",
                  {classifier::fit(measure, waves(24, 1), {.kind = kind, .landmarks = landmarks}), {.label = "kind"}});
@@ -156,7 +183,7 @@ TEST_CASE("every classifier learns waves, and a saved one predicts the same") {
   CHECK(refusal(std::string{bytes}.replace(500, 1, 1, static_cast<char>(bytes[500] ^ 1)))
             .ends_with("damaged or cut short"));
   CHECK(
-      refusal(std::string{bytes}.replace(8, 1, "\3")).ends_with("has version 3, which is newer than this program's 2"));
+      refusal(std::string{bytes}.replace(8, 1, "\4")).ends_with("has version 4, which is newer than this program's 3"));
   CHECK(refusal("name,a,b,c,d,e\n").ends_with("this is not a hyperlz model"));
 }
 
@@ -228,13 +255,45 @@ TEST_CASE("the ridge does not amplify noise in a direction that its kernel hardl
   CHECK(gain(detail::noise_in(spectrum.values)) == doctest::Approx(1 / (0.012 + 0.12)).epsilon(1e-3));
 }
 
-TEST_CASE("a model of version 1 opens") {
-  const model loaded = load_model(HYPERLZ_TEST_DATA "/version1.model");
+TEST_CASE("models of earlier versions open, and keep their rules") {
+  serial exec;
   dataset items;
   items.add(signal_of({0, 9, 0, 9, 0, 9, 0, 9}), "new");
+  for (const char* file : {HYPERLZ_TEST_DATA "/version1.model", HYPERLZ_TEST_DATA "/version2.model"}) {
+    const model loaded = load_model(file);
+    CHECK(loaded.trained.predict(measurer_on(exec), items) == texts{"zigzag"});
+    CHECK(loaded.reading.window == 8);
+    CHECK(loaded.reading.join_runs);
+    CHECK(loaded.reading.as_written);
+  }
+  // Its median scheme leaves ties below the median, as it did in training.
+  const symbolizer median = load_model(HYPERLZ_TEST_DATA "/version2.model").trained.symbolizers.at(0);
+  CHECK(median(signal_of({1, 1, 0, 1})) == std::u16string(4, 0));
+}
+
+TEST_CASE("one item more than there are landmarks costs no accuracy") {
+  std::mt19937 random{1};
+  const auto documents = [&](std::size_t count) {
+    dataset set;
+    for (std::size_t item = 0; item < count; ++item) {
+      std::string text;
+      for (std::size_t word = 0; word < 7; ++word) {
+        std::minstd_rand letters{1 + (word < 4 ? item % 30 * 20 + random() % 20 : 1000 + random() % 9000)};
+        for (letters.discard(3); text.size() % 7 != 6;) text += static_cast<char>('a' + letters() % 26);
+        text += ' ';
+      }
+      set.add(text, "", std::to_string(item % 30));
+    }
+    return set;
+  };
   serial exec;
-  CHECK(loaded.trained.predict(measurer_on(exec), items) == texts{"zigzag"});
-  CHECK(loaded.reading.window == 8);
+  const measurer measure = measurer_on(exec);
+  const dataset training = documents(241);
+  const dataset test = documents(900);
+  const auto score = [&](std::size_t landmarks) {
+    return accuracy(test.labels, classifier::fit(measure, training, {.landmarks = landmarks}).predict(measure, test));
+  };
+  CHECK(score(240) > score(241) - 0.015);
 }
 
 TEST_CASE("votes and their ties") {
@@ -265,6 +324,37 @@ TEST_CASE("folds of windows are contiguous, and no training window overlaps a te
   }
   std::ranges::sort(tested);
   CHECK(tested == detail::indexes(0, 40));
+}
+
+TEST_CASE("folds hold out the coarsest unit of which a class has several") {
+  // Four subjects have two recordings of each of two classes. A third class has one recording.
+  dataset items;
+  for (std::uint32_t window = 0; window < 56; ++window) {
+    const std::uint32_t recording = std::min(window / 3, 16U);
+    items.add(std::string{}, "", recording == 16 ? "c" : recording % 2 == 0 ? "a" : "b");
+    items.windows.push_back({recording, window * 10, window * 10 + 10});
+  }
+  const auto splits = [&](const std::vector<fold>& folds, std::size_t unit_size) {
+    return std::ranges::any_of(folds, [&](const fold& split) {
+      return std::ranges::any_of(split.test, [&](std::size_t held) {
+        return held < 48 && std::ranges::any_of(
+                                split.training, [&](std::size_t item) { return item / unit_size == held / unit_size; });
+      });
+    });
+  };
+  CHECK(!splits(make_folds(items), 3));
+  CHECK(splits(make_folds(items), 12));
+  CHECK(splits(make_folds(items, {.shuffle_windows = true}), 3));
+  for (std::uint32_t window = 0; window < 56; ++window) items.origins.push_back(window / 12);
+  CHECK(!splits(make_folds(items), 12));
+  for (const fold& split : make_folds(items, {.folds = 4}))
+    CHECK(class_index{items.subset(split.test).labels}.size() == 3);
+  for (std::uint32_t window = 0; window < 56; ++window) items.groups.push_back(std::to_string(window / 24));
+  CHECK(make_folds(items).size() == 2);
+  CHECK(!splits(make_folds(items), 24));
+  CHECK(describe_folds(items) == "whole groups, 3 in all; 1 of the classes cannot be predicted from other groups");
+  items.groups.assign(56, "one");
+  CHECK_THROWS_WITH_AS(make_folds(items), "cannot make 2 folds of 1 group", input_error);
 }
 
 TEST_CASE("cross-validation is training and testing on each fold") {
@@ -312,6 +402,15 @@ TEST_CASE("an embedding recovers points in a plane, with landmarks too") {
     for (std::size_t at = 0; at < again.values().size(); at += 37)
       REQUIRE(std::abs(again.values()[at] - distances.values()[at]) < 0.1);
   }
+}
+
+TEST_CASE("points in very many dimensions are projected without their covariance matrix") {
+  matrix<double> points{3, 200'000};
+  points(0, 7) = 3;
+  points(1, 199'999) = 4;
+  matrix<double> centre{1, points.columns()};
+  project_to_plane(points, centre);
+  CHECK(squared_gap(points.row(0), points.row(1)) == doctest::Approx(25));
 }
 
 TEST_CASE("waves cluster by their period") {

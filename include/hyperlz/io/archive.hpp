@@ -84,7 +84,7 @@ class archive {
       transfer(is_set);
       if constexpr (Reads) value = is_set ? type{std::in_place} : std::nullopt;
       if (is_set) transfer(*value);
-    } else if constexpr (requires { value.view().stride(); }) {
+    } else if constexpr (requires { type::for_overwrite(0, 0); }) {
       transfer_matrix(value);
     } else if constexpr (requires { value.data(); }) {
       transfer_list(value);
@@ -126,13 +126,14 @@ class archive {
 };
 
 template <class... Values>
-void save_archive(const std::filesystem::path& path, const archive_kind& kind, const Values&... values) {
+void save_archive(const std::filesystem::path& path, std::filesystem::perms allowed, const archive_kind& kind,
+                  const Values&... values) {
   archive<false> out{std::string{kind.magic}};
   out.version = kind.version;
   out(kind.version, values...);
   const std::uint32_t sum = checksum(out.bytes());
   out(sum);
-  output_file file{path};
+  output_file file{path, allowed};
   file.write(out.bytes());
   file.commit();
 }

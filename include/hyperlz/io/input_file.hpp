@@ -1,77 +1,60 @@
 #pragma once
 
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstddef>
 #include <filesystem>
-#include <hyperlz/core/error.hpp>
 #include <hyperlz/core/sequence.hpp>
+#include <hyperlz/io/detail/expanded_stream.hpp>
+#include <memory>
 #include <span>
 #include <string>
-#include <system_error>
+#include <string_view>
 
 namespace hyperlz::io {
 
 enum class compression : bool {
-  none,      ///< The bytes as they are stored
-  may_gzip,  ///< Expanded if they are gzip, of any number of members
+  none,    ///< The bytes as they are stored
+  expand,  ///< Expanded if they are gzip, xz, bzip2 or zstd
 };
 
 /// A file or a pipe, read once from start to end. The path `-` is standard input.
 class input_file {
  public:
-  /// Past `freely_expanded` bytes, gzip data may expand by this factor at most.
-  static constexpr std::size_t most_expansion = 250;
-  static constexpr std::size_t freely_expanded = std::size_t{32} << 20;
-
-  input_file(const std::filesystem::path& path, compression mode)
-      : name_{path.string()},
-        descriptor_{path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)} {
-    if (descriptor_ < 0) fail_with_errno();
-    if (mode == compression::none) return;
-    gzip_ = ::gzdopen(descriptor_, "rb");
-    if (gzip_ == nullptr) {
-      ::close(descriptor_);
-      throw std::bad_alloc{};
-    }
+  /// Compressed data may expand to `memory` bytes, or by default to half of the memory that is available.
+  explicit input_file(const std::filesystem::path& path, compression mode = compression::expand,
+                      std::size_t memory = 0) {
+    auto stored = std::make_unique<detail::stored_stream>(path);
+    status_ = stored->status();
+    is_expanded_ = mode == compression::expand && !detail::compression_of(stored->peek(10)).empty();
+    bytes_ = is_expanded_ ? detail::expanded(std::move(stored), memory) : std::move(stored);
   }
 
-  input_file(const input_file&) = delete;
-  input_file& operator=(const input_file&) = delete;
-  input_file(input_file&&) = delete;
-  input_file& operator=(input_file&&) = delete;
-  ~input_file() { gzip_ != nullptr ? ::gzclose(gzip_) : ::close(descriptor_); }
+  [[nodiscard]] const std::string& name() const { return bytes_->name(); }
+  [[nodiscard]] const struct stat& status() const { return status_; }
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  /// The next `size` bytes, or all that are left, without reading past them.
+  std::string_view peek(std::size_t size) { return bytes_->peek(size); }
 
   /// Fills `out` unless the file ends first, and returns the number of bytes read.
-  std::size_t read(std::span<char> out) {
-    std::size_t filled = 0;
-    while (filled < out.size()) {
-      const std::size_t got = read_some(out.subspan(filled, std::min<std::size_t>(out.size() - filled, 1U << 22)));
-      if (got == 0) break;
-      filled += got;
-    }
-    return filled;
+  std::size_t read(std::span<char> out) { return bytes_->read(out); }
+
+  /// False if the file is known to be too small for so many bytes.
+  [[nodiscard]] bool may_hold(std::size_t bytes) const {
+    return is_expanded_ || !S_ISREG(status_.st_mode) || bytes <= static_cast<std::size_t>(status_.st_size);
   }
 
-  /// False if a file is too small to hold so many bytes, even at gzip's best ratio.
-  [[nodiscard]] bool may_hold(std::size_t bytes) const {
-    constexpr std::size_t best_ratio = 1032;
-    const struct stat about = status();
-    return !S_ISREG(about.st_mode) ||
-           bytes / (is_expanded() ? best_ratio : 1) <= static_cast<std::size_t>(about.st_size);
+  /// Reads what is left, so that damage at the end of compressed data is found.
+  void finish() {
+    for (std::string rest(1U << 12, '\0'); is_expanded_ && read(rest) != 0;) {
+    }
   }
 
   /// The rest of the file, as one item. Throws `limit_error` as soon as it is known to be too long for one.
   std::string read_item() {
-    const auto stored = static_cast<std::size_t>(status().st_size);
-    if (stored > max_sequence_length) detail::refuse_long_item(name_);
+    const auto stored = static_cast<std::size_t>(status_.st_size);
+    if (stored > max_sequence_length) detail::refuse_long_item(name());
     std::string bytes;
     for (std::size_t room = stored + 1; bytes.size() <= max_sequence_length; room = 2 * room + 4096) {
       const std::size_t filled = bytes.size();
@@ -81,48 +64,13 @@ class input_file {
       bytes.resize(filled + got);
       return bytes;
     }
-    detail::refuse_long_item(name_);
+    detail::refuse_long_item(name());
   }
 
  private:
-  [[nodiscard]] bool is_expanded() const { return gzip_ != nullptr && ::gzdirect(gzip_) == 0; }
-
-  [[nodiscard]] struct stat status() const {
-    struct stat about{};
-    if (::fstat(descriptor_, &about) != 0) fail_with_errno();
-    return about;
-  }
-
-  [[noreturn]] void fail_with_errno() const {
-    throw io_error{name_ + ": cannot read: " + std::generic_category().message(errno)};
-  }
-
-  std::size_t read_some(std::span<char> out) {
-    if (gzip_ == nullptr) {
-      const ::ssize_t got = ::read(descriptor_, out.data(), out.size());
-      if (got < 0) fail_with_errno();
-      return static_cast<std::size_t>(got);
-    }
-    const int got = ::gzread(gzip_, out.data(), static_cast<unsigned>(out.size()));
-    int status = Z_OK;
-    ::gzerror(gzip_, &status);
-    if (status == Z_ERRNO) fail_with_errno();
-    if (status == Z_BUF_ERROR) throw input_error{name_ + ": the gzip data is cut short"};
-    if (status != Z_OK || got < 0) throw input_error{name_ + ": the gzip data is damaged"};
-    // Real data shrinks by 5 or 50 times, and only one thing repeated by the hundreds.
-    expanded_ += static_cast<std::size_t>(got);
-    if (expanded_ > freely_expanded && expanded_ / most_expansion > static_cast<std::size_t>(::gzoffset(gzip_)) &&
-        ::gzoffset(gzip_) >= 0) {
-      throw limit_error{name_ + ": the gzip data expands more than " + std::to_string(most_expansion) +
-                        " times; if that is right, expand it first"};
-    }
-    return static_cast<std::size_t>(got);
-  }
-
-  std::string name_;
-  int descriptor_;
-  gzFile gzip_ = nullptr;
-  std::size_t expanded_ = 0;
+  std::unique_ptr<detail::byte_stream> bytes_;
+  struct stat status_{};
+  bool is_expanded_ = false;
 };
 
 }  // namespace hyperlz::io

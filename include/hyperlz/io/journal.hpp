@@ -11,11 +11,12 @@
 #include <functional>
 #include <hyperlz/core/digest.hpp>
 #include <hyperlz/core/tile.hpp>
-#include <hyperlz/io/detail/descriptor.hpp>
+#include <hyperlz/io/detail/replaced_file.hpp>
 #include <span>
 #include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace hyperlz::io {
@@ -27,11 +28,34 @@ class journal {
  public:
   static constexpr std::uint64_t version = 1;
 
+  /// The sole right to the partial files of an output. Take it before touching any of them.
+  class lock {
+   public:
+    explicit lock(const std::filesystem::path& output) : path_{path_for(output)} {
+      // A run that was just killed holds its lock until the system has cleared it away.
+      for (int attempt = 0; !try_lock(output); ++attempt) {
+        if (attempt == 100) throw io_error{path_.string() + ": another run is writing this result"};
+        std::this_thread::sleep_for(std::chrono::milliseconds{10});
+      }
+    }
+
+   private:
+    friend journal;
+
+    /// A run that finishes removes the file, and a lock on that one would guard nothing.
+    bool try_lock(const std::filesystem::path& output) {
+      file_ = {detail::replaced_file{output}.open(path_, O_RDWR | O_CREAT), path_.string()};
+      const bool is_taken = ::flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+      return !is_taken && detail::is_open_as(path_, file_.number());
+    }
+
+    std::filesystem::path path_;
+    detail::descriptor file_;
+  };
+
   /// `restore(block, payload)` is called for each whole record, and says whether the block really is done.
-  journal(const std::filesystem::path& output, std::uint64_t fingerprint,
-          const std::function<bool(const tile&, std::string_view)>& restore)
-      : path_{path_for(output)}, file_{detail::replaced_file{output}.open(path_, O_RDWR | O_CREAT), path_.string()} {
-    lock();
+  journal(lock held, std::uint64_t fingerprint, const std::function<bool(const tile&, std::string_view)>& restore)
+      : path_{std::move(held.path_)}, file_{std::move(held.file_)} {
     const std::string header = "HLZPARTS" + std::string{as_text(std::array{version, fingerprint})};
     std::string found(header.size(), '\0');
     const bool is_whole = file_.read(found, 0);
@@ -79,14 +103,6 @@ class journal {
     digest sum;
     sum.add(std::span{bytes});
     return sum.value();
-  }
-
-  /// A run that was just killed holds its lock until the system has cleared it away.
-  void lock() const {
-    for (int attempt = 0; ::flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++attempt) {
-      if (attempt == 100) throw io_error{path_.string() + ": another run is writing this result"};
-      std::this_thread::sleep_for(std::chrono::milliseconds{10});
-    }
   }
 
   void append(std::string_view bytes) {

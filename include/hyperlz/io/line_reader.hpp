@@ -2,21 +2,21 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <filesystem>
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/core/sequence.hpp>
 #include <hyperlz/io/input_file.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace hyperlz::io {
 
-/// The lines of a text file, gzipped or not. A line ends with LF, CRLF or CR, and a UTF-8 byte-order mark
+/// The lines of a text file, compressed or not. A line ends with LF, CRLF or CR, and a UTF-8 byte-order mark
 /// is dropped.
 class line_reader {
  public:
-  explicit line_reader(const std::filesystem::path& path) : file_{path, compression::may_gzip} {
+  explicit line_reader(input_file file) : file_{std::move(file)} {
     refill();
     if (buffer_.starts_with("\xEF\xBB\xBF")) begin_ = 3;
     if (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF")) {

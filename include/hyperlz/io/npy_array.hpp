@@ -2,23 +2,28 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <hyperlz/core/matrix.hpp>
+#include <hyperlz/core/memory.hpp>
 #include <hyperlz/io/detail/cells.hpp>
 #include <hyperlz/io/input_file.hpp>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace hyperlz::io {
 
-/// A NumPy array of up to three dimensions: booleans, integers, or floats of 32 or 64 bits, in either order.
+/// A NumPy array of up to three dimensions: booleans, integers, or floats of 16, 32 or 64 bits, in either order.
 class npy_array {
  public:
-  explicit npy_array(const std::filesystem::path& path) : file_{path, compression::may_gzip} {
+  explicit npy_array(const std::filesystem::path& path) : npy_array{input_file{path}} {}
+
+  explicit npy_array(input_file file) : file_{std::move(file)} {
     const std::string magic = read_exactly(8);
     if (!magic.starts_with("\x93NUMPY") || magic[6] < 1 || magic[6] > 3)
       fail("this is not a .npy file of version 1 to 3");
@@ -44,12 +49,13 @@ class npy_array {
   }
 
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return shape_; }
-  [[nodiscard]] bool is_single() const { return type_.ends_with("f4"); }
+  [[nodiscard]] bool fits_float() const { return type_.ends_with("f4") || type_.ends_with("f2"); }
 
   /// One row for each index of the first dimension, in C order. Call it once.
   template <std::floating_point Real>
   matrix<Real> read() {
     const std::string_view kind = std::string_view{type_}.substr(1);
+    if (kind == "f2") return read_as<half, Real>();
     if (kind == "f4") return read_as<float, Real>();
     if (kind == "f8") return read_as<double, Real>();
     if (kind == "u1" || kind == "b1") return read_as<std::uint8_t, Real>();
@@ -64,6 +70,19 @@ class npy_array {
   }
 
  private:
+  /// IEEE 754's binary16, which C++20 lacks.
+  struct half {
+    std::uint16_t bits;
+
+    template <std::floating_point Real>
+    explicit operator Real() const {
+      // As a float these bits are 2^112 times too small, whether they are normal or not.
+      const float finite = std::bit_cast<float>((bits & 0x7FFFU) << 13) * 0x1p112F;
+      const float size = (bits & 0x7C00U) != 0x7C00U ? finite : (bits & 0x3FFU) == 0 ? HUGE_VALF : NAN;
+      return (bits & 0x8000U) != 0 ? -size : size;
+    }
+  };
+
   [[noreturn]] void fail(const std::string& cause) const { throw input_error{file_.name() + ": " + cause}; }
 
   std::string read_exactly(std::size_t size) {
@@ -83,6 +102,10 @@ class npy_array {
   template <class Stored, class Real>
   matrix<Real> read_as() {
     if (!file_.may_hold(size_ * sizeof(Stored))) fail("the file is too short for the shape in its header");
+    if (const auto bytes = static_cast<double>(size_ * sizeof(Real));
+        bytes > static_cast<double>(memory_budget(0, bytes)))
+      throw limit_error{file_.name() + ": the array needs " + detail::describe_bytes(bytes) +
+                        " of memory, which is more than there is"};
     auto values = matrix<Real>::for_overwrite(shape_[0], size_ / shape_[0]);
     const bool is_swapped = type_[0] == (std::endian::native == std::endian::little ? '>' : '<');
     const std::size_t innermost = shape_.size() == 3 ? shape_[2] : 1;
@@ -93,13 +116,15 @@ class npy_array {
       if (file_.read({bytes, count * sizeof(Stored)}) != count * sizeof(Stored)) fail("the file is cut short");
       for (std::size_t at = 0; at < count && is_swapped; ++at)
         std::reverse(bytes + at * sizeof(Stored), bytes + (at + 1) * sizeof(Stored));
-      if (!is_fortran_) std::copy_n(block.begin(), count, &values.values()[first]);
+      for (std::size_t at = 0; at < count && !is_fortran_; ++at)
+        values.values()[first + at] = static_cast<Real>(block[at]);
       for (std::size_t at = 0; at < count && is_fortran_; ++at) {
         const std::size_t outer = (first + at) / shape_[0];
         const std::size_t middles = values.columns() / innermost;
         values((first + at) % shape_[0], outer % middles * innermost + outer / middles) = static_cast<Real>(block[at]);
       }
     }
+    file_.finish();
     return values;
   }
 

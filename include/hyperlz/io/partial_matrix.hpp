@@ -9,7 +9,9 @@
 #include <hyperlz/io/journal.hpp>
 #include <hyperlz/io/write_npy.hpp>
 #include <memory>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace hyperlz::io {
@@ -20,17 +22,7 @@ template <class Number>
 class partial_matrix {
  public:
   partial_matrix(const std::filesystem::path& output, std::uint64_t fingerprint, std::size_t rows, std::size_t columns)
-      : target_{output},
-        whole_{{0, rows}, {0, columns}},
-        preamble_{npy_preamble<Number>(std::to_string(rows) + ", " + std::to_string(columns))},
-        path_{journal::path_for(output) += ".npy"},
-        file_{target_.open(path_, O_RDWR | O_CREAT), path_.string()},
-        journal_{output, fingerprint, [this](const tile& block, std::string_view saved) {
-                   return whole_.contains(block) && saved == digest_on_disk(block);
-                 }} {
-    if (journal_.finished().empty()) file_.check(::ftruncate(file_.number(), 0) == 0);
-    file_.write(preamble_, 0);
-  }
+      : partial_matrix{journal::lock{output}, output, fingerprint, {{0, rows}, {0, columns}}} {}
 
   [[nodiscard]] const journal& progress() const { return journal_; }
 
@@ -42,6 +34,11 @@ class partial_matrix {
                   offset_of(block.rows.begin + row, block.columns.begin));
     }
     journal_.add(block, std::to_string(sum.value()));
+  }
+
+  /// A row of the finished matrix.
+  void read_row(std::size_t row, std::span<Number> out) const {
+    file_.check(file_.read({reinterpret_cast<char*>(out.data()), out.size_bytes()}, offset_of(row, 0)));
   }
 
   /// Calls `use(values)` with the finished matrix, mapped from its file.
@@ -58,6 +55,7 @@ class partial_matrix {
 
   /// Makes the finished matrix the output, as a .npy file.
   void commit() {
+    file_.sync();
     file_.close();
     file_.check(::rename(path_.c_str(), target_.path.c_str()) == 0);
     journal_.remove();
@@ -70,6 +68,19 @@ class partial_matrix {
   }
 
  private:
+  partial_matrix(journal::lock held, const std::filesystem::path& output, std::uint64_t fingerprint, const tile& whole)
+      : target_{output},
+        whole_{whole},
+        preamble_{npy_preamble<Number>(std::to_string(whole.rows.end) + ", " + std::to_string(whole.columns.end))},
+        path_{journal::path_for(output) += ".npy"},
+        file_{target_.open(path_, O_RDWR | O_CREAT), path_.string()},
+        journal_{std::move(held), fingerprint, [this](const tile& block, std::string_view saved) {
+                   return whole_.contains(block) && saved == digest_on_disk(block);
+                 }} {
+    if (journal_.finished().empty()) file_.check(::ftruncate(file_.number(), 0) == 0);
+    file_.write(preamble_, 0);
+  }
+
   [[nodiscard]] ::off_t offset_of(std::size_t row, std::size_t column) const {
     return static_cast<::off_t>(preamble_.size() + (row * whole_.columns.end + column) * sizeof(Number));
   }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,32 +10,42 @@
 namespace hyperlz::io {
 
 enum class item_format : std::uint8_t {
-  by_extension,   ///< A file whose extension names no format is one item; `.gz` is expanded
+  by_extension,   ///< A file whose name and first bytes give no format is one item, expanded if it is compressed
   bytes,          ///< One item, exactly as stored
   lines,          ///< One item a line that is not blank
   labeled_lines,  ///< A label, a tab and a text on each line
   fasta,
-  table,  ///< One row an instant, and one column a channel
+  table,  ///< One row an instant and one column a channel, or one row a text
   rows,   ///< One series a row, as in the UCR archive's .tsv files
   ts,
   arff,
   npy,
   tsplib,
+  fastq,
+  genbank,  ///< Or EMBL
 };
 
 enum class missing_rule : std::uint8_t {
   interpolate,  ///< Linearly between a channel's neighboring values; the nearest value at its ends
-  drop,         ///< The whole instant goes
+  drop,         ///< The whole instant or point goes
   refuse,
 };
 
+/// The axes of an array of series. An axis of items, if there is one, comes first.
+enum class axis_order : std::uint8_t {
+  channels_first,  ///< Channels by instants, as in aeon and MNE
+  channels_last,   ///< Instants by channels, as in tslearn and Keras
+  no_channels,     ///< Items by instants
+};
+
+/// An option that applies to none of the files is an error.
 struct read_options {
   item_format format = item_format::by_extension;
 
   // A column is a name from the header, a number from 1, or `last`.
   std::string label{};
   bool label_is_optional = false;      ///< A file that lacks the column has no labels
-  std::vector<std::string> columns{};  ///< Also ranges such as `2-4`. By default, all numbers but times and indexes.
+  std::vector<std::string> columns{};  ///< Also ranges such as `2-4`. By default, all measurements.
   std::optional<char> separator{};
   std::optional<bool> has_header{};
 
@@ -44,7 +55,19 @@ struct read_options {
   missing_rule missing = missing_rule::interpolate;
 
   bool fasta_by_file = false;  ///< All records of a file are one item
-  bool both_strands = false;   ///< Each FASTA item is followed by its reverse complement
+  bool both_strands = false;   ///< The records are nucleotides, whatever they look like
+  bool as_written = false;     ///< Nucleotides keep U, N and gaps, and have one strand unless `both_strands` is set
+
+  bool characters = false;  ///< Text counts by Unicode characters
+  bool join_runs = false;  ///< All rows of a class in a file are one recording to cut windows from, as in the LZD paper
+  std::optional<axis_order> axes{};
+  std::string group{};  ///< The column of subjects, or of other groups that folds keep whole
+
+  // One name a line, for each item or for each recording that windows are cut from.
+  std::filesystem::path label_file{};
+  std::filesystem::path group_file{};
+
+  std::size_t memory = 0;  ///< What a compressed file may expand to; by default, half of what is available
 };
 
 }  // namespace hyperlz::io

@@ -4,9 +4,14 @@
 #include <cmath>
 #include <cstddef>
 #include <filesystem>
-#include <hyperlz/io/detail/table_series.hpp>
+#include <hyperlz/core/classes.hpp>
+#include <hyperlz/io/detail/measurements.hpp>
+#include <hyperlz/io/detail/name_list.hpp>
+#include <hyperlz/io/detail/tsplib.hpp>
 #include <hyperlz/io/formats.hpp>
+#include <hyperlz/io/npy_array.hpp>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -15,81 +20,115 @@ namespace io {
 
 struct point_set {
   std::variant<matrix<double>, matrix<float>> points;  ///< Floats only from a .npy file of them
-  std::vector<std::string> labels;                     ///< One a point, or none
-  std::vector<std::string> columns;                    ///< One a dimension, or none
-  std::string note;                                    ///< What was left out
+  std::vector<std::string> labels{};                   ///< One a point, or none
+  std::vector<std::string> columns{};                  ///< One a dimension, or none
+  std::vector<std::string> names{};                    ///< One a point; none means the numbers from 1
+  std::vector<std::string> notes{};                    ///< What was used, and what was left out
 };
 
 }  // namespace io
 
 namespace detail {
 
-inline matrix<double> read_tsplib(const std::filesystem::path& path) {
-  io::line_reader lines{path};
-  std::optional<std::size_t> expected;
-  std::vector<double> values;
-  std::size_t width = 0;
-  bool in_coordinates = false;
-  while (const auto raw = lines.next()) {
-    const std::string_view line = trimmed(*raw);
-    if (line.empty()) continue;
-    if (lower_case(line.substr(0, 1)).find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos) {
-      const std::string key = lower_case(trimmed(line.substr(0, line.find(':'))));
-      if (key == "dimension") expected = parse_count(trimmed(line.substr(line.find(':') + 1)));
-      in_coordinates = values.empty() && (key == "node_coord_section" || key == "display_data_section");
-      continue;
-    }
-    if (!in_coordinates) continue;
-    const text_row cells = split_row(line, ' ');
-    if (width == 0) width = std::clamp<std::size_t>(cells.size(), 3, 4);
-    if (cells.size() != width) lines.fail("expected a node's number and " + std::to_string(width - 1) + " coordinates");
-    for (const std::string& cell : std::span{cells}.subspan(1)) {
-      const auto value = parse_number(cell);
-      if (!value) lines.fail(in_quotes(cell) + " is not a finite number");
-      values.push_back(*value);
+/// `set` has all but its points. Those that stay keep their numbers as names.
+template <std::floating_point Real>
+void take_whole_points(io::point_set& set, matrix<Real> points, const number_rows& rows, file_job& job) {
+  name_list{job.options->label_file}.assign(set.labels, points.rows(), "point");
+  const auto is_finite = [](Real value) { return std::isfinite(value); };
+  if (std::ranges::all_of(points.values(), is_finite)) {
+    set.points = std::move(points);
+    return;
+  }
+  if (set.names.empty()) set.names = numbered_columns(points.rows());
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < points.rows(); ++row) {
+    if (std::ranges::all_of(points.row(row), is_finite)) {
+      if (kept != row) std::ranges::copy(points.row(row), points.row(kept).begin());
+      set.names[kept].swap(set.names[row]);
+      if (!set.labels.empty()) set.labels[kept].swap(set.labels[row]);
+      ++kept;
+    } else if (job.options->missing != io::missing_rule::drop) {
+      throw input_error{rows.where(row) + ": a value is missing or not finite; --missing drop leaves such points out"};
     }
   }
-  if (values.empty())
-    throw input_error{lines.name() + ": there are no coordinates; the file may give only distances between nodes"};
-  const std::size_t points = values.size() / (width - 1);
-  if (expected && *expected != points)
-    lines.fail(std::to_string(points) + " nodes where DIMENSION says " + std::to_string(*expected));
-  return matrix<double>{matrix_view<const double>{values.data(), points, width - 1}};
+  if (kept == 0) throw input_error{rows.file + ": every point lacks a value"};
+  job.notes.add(rows.file, points.rows() - kept, "point", "left out for a missing value");
+  set.names.resize(kept);
+  set.labels.resize(std::min(set.labels.size(), kept));
+  set.points = matrix<Real>{points.view().block(0, 0, kept, points.columns())};
 }
 
-template <std::floating_point Real, class Where>
-void refuse_gaps(const matrix<Real>& points, const Where& where) {
-  const auto gap = std::ranges::find_if(points.values(), [](Real value) { return !std::isfinite(value); });
-  if (gap == points.values().end()) return;
-  throw input_error{where(static_cast<std::size_t>(gap - points.values().begin()) / points.columns()) +
-                    ": a value is missing or not finite"};
+inline number_rows read_point_table(io::input_file file, file_job& job, io::point_set& set) {
+  const io::table cells = open_table(std::move(file), job, false);
+  const column_roles roles{cells, job, job.options->label};
+  number_rows rows = rows_of_table(cells, roles, job);
+  if (!rows.are_columns_settled) {
+    measurement_vote vote{row_meaning::point};
+    vote.add(rows, class_index{rows.labels}.of_item);
+    vote.apply(rows, job.notes, std::nullopt);
+  }
+  if (const auto column = roles.row_names()) {
+    for (std::size_t row = 0; row < cells.rows(); ++row) set.names.emplace_back(cells.cell(row, *column));
+  }
+  job.notes.add(rows.columns.size() == 1 ? "column" : "columns", listed(rows.names_of_columns()));
+  return rows;
 }
 
 }  // namespace detail
 
 namespace io {
 
-/// One point a row, from TSPLIB, .npy or a table. All values must be finite.
+/// Whether a file that might hold points has records of residues instead, or texts in the one column that is named.
+inline bool holds_sequences(const std::filesystem::path& path, const read_options& options = {}) {
+  const source named{path, path.string(), {}};
+  const detail::precedent none;
+  detail::file_job job{&named, &options, &none};
+  input_file file{path, compression::expand, options.memory};
+  if (options.format == item_format::by_extension && holds_residues(detail::format_of_contents(file.peek(4096))))
+    return true;
+  if (options.columns.size() != 1) return false;
+  const table cells = detail::open_table(std::move(file), job, false);
+  return detail::column_roles{cells, job, options.label}.choose_texts(job);
+}
+
+/// One point a row, from TSPLIB, .npy or a table. A missing value is an error, unless such points are to be dropped.
 inline point_set read_points(const std::filesystem::path& path, const read_options& options = {}) {
-  const item_format format = format_of(path, options);
-  if (format == item_format::tsplib) return {detail::read_tsplib(path), {}, {}, {}};
-  detail::number_rows rows;
-  if (format == item_format::npy) {
-    npy_array array{path};
-    if (array.shape().size() == 3) throw input_error{path.string() + ": an array of points has at most two dimensions"};
-    if (array.is_single() && options.label.empty() && options.columns.empty()) {
-      rows.file = path.string();
-      matrix<float> points = array.read<float>();
-      detail::refuse_gaps(points, [&](std::size_t row) { return rows.where(row); });
-      return {std::move(points), {}, {}, {}};
-    }
-    rows = detail::rows_of_array(array.read<double>(), path.string(), options);
+  const source named{path, path.string(), {}};
+  const detail::precedent none;
+  detail::file_job job{&named, &options, &none};
+  input_file file{path, compression::expand, options.memory};
+  item_format format = format_of(path, options);
+  if (format == item_format::by_extension) format = detail::format_of_contents(file.peek(4096));
+  if (holds_residues(format))
+    throw input_error{job.path() + " holds sequences and no points; give --format " + detail::spelling_of(format)};
+  if (format != item_format::tsplib && format != item_format::npy) format = item_format::table;
+  detail::refuse_unused_options(options, {&format, 1}, job.path());
+  if (options.characters || options.axes)
+    throw input_error{job.path() + " holds points, to which --characters and --axes do not apply"};
+  job.notes.add(job.path(), "read as points, from " +
+                                std::string{format == item_format::table ? "a table" : detail::spelling_of(format)});
+
+  point_set set;
+  detail::number_rows rows{job.path(), {}, {}};
+  if (format == item_format::tsplib) {
+    rows.values = detail::read_tsplib(std::move(file));
+  } else if (format == item_format::table) {
+    rows = detail::read_point_table(std::move(file), job, set);
+  } else if (npy_array array{std::move(file)}; array.shape().size() == 3) {
+    throw input_error{job.path() + ": an array of points has at most two dimensions"};
+  } else if (array.fits_float() && options.label.empty() && options.columns.empty()) {
+    detail::take_whole_points(set, array.read<float>(), rows, job);
   } else {
-    rows = detail::rows_of_table(table{path, {options.separator, options.has_header}}, options,
-                                 detail::row_meaning::point);
+    rows = detail::rows_of_array(array.read<double>(), job);
+    detail::choose_array_columns(rows, job);
   }
-  detail::refuse_gaps(rows.values, [&](std::size_t row) { return rows.where(row); });
-  return {std::move(rows.values), std::move(rows.labels), std::move(rows.column_names), std::move(rows.note)};
+  if (rows.values.rows() != 0) {
+    set.labels = std::move(rows.labels);
+    set.columns = rows.column_names;
+    detail::take_whole_points(set, std::move(rows.values), rows, job);
+  }
+  set.notes = job.notes.lines();
+  return set;
 }
 
 }  // namespace io

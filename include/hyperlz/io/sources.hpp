@@ -27,6 +27,14 @@ inline bool is_folder_note(const std::string& name) {
   return stem == "readme" || stem == "license" || stem == "licence";
 }
 
+/// Whether a file is of a kind that lies beside sequences, and holds none.
+inline bool is_beside_sequences(const std::filesystem::path& path) {
+  return is_among(format_extension(path),
+                  {".fai", ".gzi", ".dict", ".gff", ".gff3", ".gtf", ".bed", ".vcf", ".tbi", ".md5", ".amb", ".ann",
+                   ".bwt", ".pac", ".sa",   ".bt2", ".mmi",  ".nhr", ".nin", ".nsq", ".phr", ".pin", ".psq"}) ||
+         is_folder_note(path.filename().string());
+}
+
 inline bool is_system_file(const std::string& name) {
   const std::string lower = lower_case(name);
   return name.starts_with('.') || lower == "__macosx" || lower == "thumbs.db" || lower == "desktop.ini";

@@ -90,10 +90,13 @@ struct prediction {
 namespace detail {
 
 inline void require_labels(const dataset& items) {
+  if (items.has_targets)
+    throw input_error{items.names.front() + ": the file declares a regression target, and no classes"};
   const auto unlabeled = std::ranges::find(items.labels, "");
   if (unlabeled == items.labels.end()) return;
   throw input_error{items.names[static_cast<std::size_t>(unlabeled - items.labels.begin())] +
-                    " has no class; give a label column, or one file or subfolder a class"};
+                    " has no class; give a label column, or one file or subfolder a class, or --format rows if each "
+                    "row is a labelled series"};
 }
 
 inline distance_source distances_between(const measurer& measure, const encoded_items& rows,

@@ -21,7 +21,7 @@ struct classifier_options {
   std::vector<symbolizer_options> views = classifier_views();  ///< For series
   std::size_t neighbors = 1;
   vote_weight weight = vote_weight::equal;
-  std::size_t landmarks = 0;  ///< 0 is all items, or `automatic_landmarks` of them past `most_without_landmarks`
+  std::size_t landmarks = 0;  ///< 0 is all items, up to `automatic_landmarks`
   std::uint64_t seed = 0;     ///< Picks the landmarks
 };
 

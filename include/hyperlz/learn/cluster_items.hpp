@@ -17,7 +17,7 @@ struct embedding_options {
   std::size_t dimensions = 2;  ///< Twice the number of clusters works well
   distance_name distance = distance_name::lzd_symmetric;
   std::vector<symbolizer_options> views = default_views();
-  std::size_t landmarks = 0;  ///< As for a classifier
+  std::size_t landmarks = 0;  ///< 0 is all items, or 1,500 of them past `automatic_landmarks`
   std::uint64_t seed = 0;
 };
 
@@ -29,8 +29,12 @@ struct item_embedding {
 inline item_embedding embed_items(const measurer& measure, const dataset& items, const embedding_options& options) {
   const encoded_items encoded{measure.host, items, fit_symbolizers(measure.host, items, options.views)};
   const std::vector<std::size_t> all = detail::indexes(0, items.size());
+  // A few leading axes need fewer landmarks than a classifier does.
+  constexpr std::size_t enough = 1500;
+  const std::size_t landmarks =
+      options.landmarks == 0 && items.size() > automatic_landmarks ? enough : options.landmarks;
   const std::vector<std::size_t> references =
-      choose_landmarks(std::vector<std::uint32_t>(items.size()), options.landmarks, options.seed);
+      choose_landmarks(std::vector<std::uint32_t>(items.size()), landmarks, options.seed);
   item_embedding result{
       embed(detail::mean_distances(measure, {&encoded, all}, {&encoded, references}, options.distance), references,
             options.dimensions),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <hyperlz/core/characters.hpp>
 #include <hyperlz/core/dataset.hpp>
 #include <hyperlz/exec/detail/executor_ref.hpp>
 #include <hyperlz/learn/symbolizer.hpp>
@@ -15,8 +16,9 @@
 
 namespace hyperlz {
 
-/// Views of items, as bytes or as the symbols of series.
-using sequence_list = std::variant<std::vector<std::string_view>, std::vector<std::u16string_view>>;
+/// Views of items: as bytes, as the symbols of series, or as characters.
+using sequence_list =
+    std::variant<std::vector<std::string_view>, std::vector<std::u16string_view>, std::vector<std::u32string_view>>;
 
 /// How the learners get distances, so that they need not be templates. `measurer_on` makes one.
 struct measurer {
@@ -31,7 +33,8 @@ class encoded_items {
   /// Bytes are not copied, so `items` must outlive this.
   encoded_items(const detail::executor_ref& exec, const dataset& items, std::span<const symbolizer> symbolizers)
       : items_{&items},
-        symbols_(items.has_series() ? symbolizers.size() : 0, std::vector<std::u16string>(items.size())) {
+        symbols_(items.has_series() ? symbolizers.size() : 0, std::vector<std::u16string>(items.size())),
+        characters_(items.kind == sequence_kind::characters ? items.size() : 0) {
     if (items.size() != 0 && items.has_series() == symbolizers.empty())
       throw input_error{"series and bytes cannot be compared with each other"};
     for (const symbolizer& each : symbolizers) weights.push_back(each.weight);
@@ -40,12 +43,16 @@ class encoded_items {
       for (std::size_t view = 0; view < symbols_.size(); ++view)
         symbols_[view][item] = symbolizers[view](items.signals[item]);
     });
+    exec.run(characters_.size(), [&, this](std::size_t item, std::size_t /*lane*/) {
+      characters_[item] = characters_of(items.sequences[item], items.names[item]);
+    });
   }
 
   [[nodiscard]] std::size_t size() const { return items_->size(); }
   [[nodiscard]] std::size_t views() const { return std::max<std::size_t>(symbols_.size(), 1); }
 
   [[nodiscard]] sequence_list view(std::size_t number, std::span<const std::size_t> chosen) const {
+    if (!characters_.empty()) return pick(characters_, chosen);
     return symbols_.empty() ? sequence_list{pick(items_->sequences, chosen)}
                             : sequence_list{pick(symbols_[number], chosen)};
   }
@@ -64,6 +71,7 @@ class encoded_items {
 
   const dataset* items_;
   std::vector<std::vector<std::u16string>> symbols_;
+  std::vector<std::u32string> characters_;
 };
 
 /// One symbolizer for each view, or none if the items are bytes.

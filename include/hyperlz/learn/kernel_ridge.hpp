@@ -69,8 +69,10 @@ struct kernel_ridge {
     const Eigen::RowVectorXd shares = targets.colwise().mean();
     targets.rowwise() -= shares;
 
-    Eigen::MatrixXd on_kernel = distances.rows() == distances.columns() ? fit_square(exec, kernel.values, targets)
-                                                                        : fit_rows(exec, kernel.values, targets);
+    Eigen::MatrixXd on_kernel = distances.rows() == references.size() ? fit_square(exec, kernel.values, targets)
+                                : distances.rows() < 2 * references.size()
+                                    ? fit_nystrom(exec, kernel.values, references, targets)
+                                    : fit_rows(exec, kernel.values, targets);
     // Centring a new item's row, and going from kernel to distance, fold into the weights.
     on_kernel.rowwise() -= on_kernel.colwise().mean().eval();
     const Eigen::RowVectorXd constant = shares - kernel.column_means * on_kernel;
@@ -102,16 +104,34 @@ struct kernel_ridge {
                                                         detail::noise_in(spectrum.values));
   }
 
-  /// With landmarks, an item's row is its features.
+  /// Nyström's features give `fit_square`'s result when all items are landmarks, so accuracy does not jump when a few
+  /// are not. A tenth of the noise keeps the eigenvalues near 0 from blowing those few up.
+  static Eigen::MatrixXd fit_nystrom(const detail::executor_ref& exec, const Eigen::MatrixXd& kernel,
+                                     std::span<const std::size_t> references, const Eigen::MatrixXd& targets) {
+    Eigen::MatrixXd among = kernel(std::vector<std::size_t>{references.begin(), references.end()}, Eigen::all);
+    among.rowwise() -= among.colwise().mean().eval();
+    const detail::eigensystem<float> spectrum{exec, (among + among.transpose()) / 2};
+    const double noise = detail::noise_in(spectrum.values);
+    std::vector<Eigen::Index> positive;
+    for (Eigen::Index at = 0; at < spectrum.values.size(); ++at) {
+      if (spectrum.values(at) > 1e-6 * std::abs(spectrum.values.maxCoeff())) positive.push_back(at);
+    }
+    if (positive.empty()) return Eigen::MatrixXd::Zero(kernel.cols(), targets.cols());
+    const Eigen::MatrixXd axes =
+        spectrum.vectors(Eigen::all, positive) * (spectrum.values(positive) + noise / 10).rsqrt().matrix().asDiagonal();
+    return axes * fit_rows(exec, detail::dense_product(exec, kernel, axes), targets, noise);
+  }
+
+  /// With few landmarks, an item's row does better as its features.
   static Eigen::MatrixXd fit_rows(const detail::executor_ref& exec, const Eigen::MatrixXd& features,
-                                  const Eigen::MatrixXd& targets) {
+                                  const Eigen::MatrixXd& targets, double least_penalty = 0) {
     const detail::eigensystem<double> spectrum{exec, detail::dense_product(exec, features.transpose(), features)};
     const Eigen::ArrayXd values = spectrum.values.max(0);
     const Eigen::VectorXd inverse_lengths = (values > 1e-12 * values.maxCoeff()).select(values.rsqrt(), 0);
     const Eigen::MatrixXd vectors =
         detail::dense_product(exec, features, spectrum.vectors * inverse_lengths.asDiagonal());
-    return spectrum.vectors *
-           (values.sqrt().matrix().asDiagonal() * detail::ridge_coordinates(exec, vectors, values, targets));
+    return spectrum.vectors * (values.sqrt().matrix().asDiagonal() *
+                               detail::ridge_coordinates(exec, vectors, values, targets, least_penalty));
   }
 };
 

@@ -11,15 +11,14 @@
 
 namespace hyperlz {
 
-/// Past this many items an eigendecomposition takes minutes, and landmarks stand in for them.
-inline constexpr std::size_t most_without_landmarks = 2500;
-inline constexpr std::size_t automatic_landmarks = 1500;
+/// Past this many items an eigendecomposition takes minutes, and as many landmarks stand in for them.
+inline constexpr std::size_t automatic_landmarks = 2500;
 
 /// `count` items at random, ascending: one of each class first, and then classes in proportion to their size.
 /// A count of 0 takes all items if they are few enough.
 inline std::vector<std::size_t> choose_landmarks(std::span<const std::uint32_t> classes, std::size_t count,
                                                  std::uint64_t seed) {
-  if (count == 0) count = classes.size() > most_without_landmarks ? automatic_landmarks : classes.size();
+  if (count == 0) count = automatic_landmarks;
   std::vector<std::size_t> items(classes.size());
   std::iota(items.begin(), items.end(), 0);
   detail::random_stream{seed}.shuffle(items);

@@ -7,17 +7,18 @@
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/dataset.hpp>
 #include <hyperlz/core/error.hpp>
-#include <hyperlz/core/select.hpp>
+#include <hyperlz/learn/detail/quantile_edges.hpp>
 #include <numbers>
 #include <numeric>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace hyperlz {
 
 enum class symbol_scheme : std::uint8_t {
-  quantile,  ///< The number of edges at or below a value; the edges are quantiles of the training data
+  quantile,  ///< The number of edges at or below a value; the edges cut the training data into equal parts
   paper,     ///< Equal bins over the training range, as the letters from A, with a blank between instants
   median,    ///< 1 above the series' own median
   mean,      ///< 1 above its own mean
@@ -58,16 +59,6 @@ struct symbolizer_options {
 
 namespace detail {
 
-/// NumPy's linear rule.
-inline double quantile_of_sorted(std::span<const double> sorted, double share) {
-  const double place = share * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  const double low = sorted[below];
-  const double high = sorted[std::min(below + 1, sorted.size() - 1)];
-  const double part = place - static_cast<double>(below);
-  return part < 0.5 ? low + (high - low) * part : high - (high - low) * (1 - part);
-}
-
 inline double normal_quantile(double share) {
   double value = 0;
   for (int step = 0; step < 50; ++step)
@@ -75,7 +66,7 @@ inline double normal_quantile(double share) {
   return value;
 }
 
-inline std::vector<double> prepared_channel(const series& signal, std::size_t channel,
+inline std::vector<double> prepared_channel(series_view signal, std::size_t channel,
                                             const symbolizer_options& options) {
   std::vector<double> values;
   const std::size_t rows = signal.rows();
@@ -103,19 +94,26 @@ struct symbolizer {
   symbolizer_options options;
   std::vector<std::vector<double>> edges;  ///< By channel. For the paper's scheme, the least and greatest value.
   double weight = 1;                       ///< Of its view among others
+  bool splits_ties = true;                 ///< A median that half of the values equal parts them from the larger rest
 
   [[nodiscard]] static symbolizer fit(std::span<const series> training, const symbolizer_options& options = {}) {
-    if (training.empty()) throw input_error{"there are no series to learn from"};
-    symbolizer result{options, std::vector<std::vector<double>>(training.front().columns())};
-    options.check(result.edges.size());
-    for (const series& signal : training) result.check(signal);
-    for (std::size_t channel = 0; channel < result.edges.size(); ++channel)
-      result.edges[channel] = find_edges(training, channel, options);
-    return result;
+    return fit_views({training.begin(), training.end()}, options);
+  }
+
+  /// Of windows that overlap by more than half, it takes only as many as cover their recording.
+  [[nodiscard]] static symbolizer fit(std::span<const shared_series> training, const symbolizer_options& options = {}) {
+    std::vector<series_view> taken;
+    for (std::size_t item = 0, last = 0; item < training.size(); ++item) {
+      if (item != 0 && item + 1 < training.size() && training[item].overlap_with(training[last]) != 0 &&
+          training[item + 1].overlap_with(training[last]) != 0 && training[item + 1].overlap_with(training[item]) != 0)
+        continue;
+      taken.emplace_back(training[last = item]);
+    }
+    return fit_views(taken, options);
   }
 
   /// One channel's symbols, from 0.
-  [[nodiscard]] std::u16string channel(const series& signal, std::size_t number) const {
+  [[nodiscard]] std::u16string channel(series_view signal, std::size_t number) const {
     check(signal);
     std::vector<double> values = detail::prepared_channel(signal, number, options);
     if (options.scheme == symbol_scheme::ordinal) return patterns(values);
@@ -132,7 +130,7 @@ struct symbolizer {
         return own[1] > own[0] ? std::min(bins - 1, std::max(0.0, (value - own[0]) / (own[1] - own[0]) * bins)) : 0;
       });
     } else if (options.scheme == symbol_scheme::median || options.scheme == symbol_scheme::mean) {
-      write([middle = middle_of(values)](double value) { return value > middle; });
+      write([least_high = least_high_value(values)](double value) { return value >= least_high; });
     } else {
       if (options.scheme == symbol_scheme::sax) standardize(values);
       write([&](double value) {
@@ -144,7 +142,7 @@ struct symbolizer {
   }
 
   /// All channels, interleaved. Each has its own alphabet, except in the paper's words.
-  std::u16string operator()(const series& signal) const {
+  std::u16string operator()(series_view signal) const {
     const bool words = options.scheme == symbol_scheme::paper;
     const std::size_t stride = edges.size() + (words ? 1 : 0);
     const std::size_t alphabet_size = std::max<std::size_t>(1, edges.size() * options.levels());
@@ -164,57 +162,49 @@ struct symbolizer {
   }
 
  private:
-  void check(const series& signal) const {
+  static symbolizer fit_views(const std::vector<series_view>& training, const symbolizer_options& options) {
+    if (training.empty()) throw input_error{"there are no series to learn from"};
+    symbolizer result{options, std::vector<std::vector<double>>(training.front().columns())};
+    options.check(result.edges.size());
+    for (const series_view signal : training) result.check(signal);
+    for (std::size_t channel = 0; channel < result.edges.size(); ++channel)
+      result.edges[channel] = find_edges(training, channel, options);
+    return result;
+  }
+
+  void check(series_view signal) const {
     if (signal.columns() == edges.size()) return;
     throw input_error{"a series has " + std::to_string(signal.columns()) + " channels, but the training data had " +
                       std::to_string(edges.size())};
   }
 
-  static std::vector<double> find_edges(std::span<const series> training, std::size_t number,
+  static std::vector<double> find_edges(std::span<const series_view> training, std::size_t number,
                                         const symbolizer_options& options) {
-    const bool is_learned = options.scheme == symbol_scheme::quantile || options.scheme == symbol_scheme::paper;
-    if (!is_learned && options.scheme != symbol_scheme::sax) return {};
     std::vector<double> values;
-    for (const series& signal : is_learned ? training : training.first(0)) {
+    for (std::size_t edge = 1; edge < options.bins && options.scheme == symbol_scheme::sax; ++edge)
+      values.push_back(detail::normal_quantile(static_cast<double>(edge) / static_cast<double>(options.bins)));
+    if (options.scheme != symbol_scheme::quantile && options.scheme != symbol_scheme::paper) return values;
+    for (const series_view signal : training) {
       const std::vector<double> more = detail::prepared_channel(signal, number, options);
       values.insert(values.end(), more.begin(), more.end());
     }
     if (values.empty()) values.push_back(0);
     if (options.scheme == symbol_scheme::paper) return {std::ranges::min(values), std::ranges::max(values)};
-    if (is_learned) sort_around_edges(values, options.bins);
-    std::vector<double> found(options.bins - 1);
-    for (std::size_t edge = 0; edge < found.size(); ++edge) {
-      const double share = static_cast<double>(edge + 1) / static_cast<double>(options.bins);
-      found[edge] = is_learned ? detail::quantile_of_sorted(values, share) : detail::normal_quantile(share);
-    }
-    return found;
+    return detail::quantile_edges(std::move(values), options.bins);
   }
 
-  /// Puts in their sorted places only the values that the quantiles read, which is several times quicker.
-  static void sort_around_edges(std::vector<double>& values, std::size_t bins) {
-    detail::buffer<double> spare(values.size());
-    const double spacing = static_cast<double>(values.size() - 1) / static_cast<double>(bins);
-    for (std::vector<std::pair<std::size_t, std::size_t>> parts{{0, values.size()}}; !parts.empty();) {
-      const auto [begin, end] = parts.back();
-      parts.pop_back();
-      const double next_edge = std::max(1.0, std::ceil((static_cast<double>(begin) - 2) / spacing));
-      if (end - begin < 2 || next_edge * spacing > static_cast<double>(end) + 1) continue;
-      const std::span<double> part = std::span{values}.subspan(begin, end - begin);
-      if (part.size() <= 32) {
-        std::ranges::sort(part);
-        continue;
-      }
-      const double pivot = part[(begin * 2654435761U + end * 40503U) % part.size()];
-      const item_range equal = detail::split_at(part, pivot, spare.data(), [](double value) { return value; });
-      parts.insert(parts.end(), {{begin, begin + equal.begin}, {begin + equal.end, end}});
+  /// The least value that gets a 1 from the schemes `mean` and `median`.
+  [[nodiscard]] double least_high_value(std::vector<double> values) const {
+    if (options.scheme == symbol_scheme::mean) {
+      return std::nextafter(std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()),
+                            HUGE_VAL);
     }
-  }
-
-  [[nodiscard]] double middle_of(std::vector<double> values) const {
-    if (options.scheme == symbol_scheme::mean)
-      return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-    sort_around_edges(values, 2);
-    return detail::quantile_of_sorted(values, 0.5);
+    detail::sort_around_edges(values, 2);
+    const double median = detail::quantile_of_sorted(values, 0.5);
+    const auto below = std::ranges::count_if(values, [&](double value) { return value < median; });
+    const auto above = std::ranges::count_if(values, [&](double value) { return value > median; });
+    const bool ties_go_high = splits_ties && below > above && 2 * (below + above) <= std::ssize(values);
+    return ties_go_high ? median : std::nextafter(median, HUGE_VAL);
   }
 
   static void standardize(std::vector<double>& values) {

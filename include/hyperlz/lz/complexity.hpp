@@ -72,6 +72,14 @@ template <sequence_or_text Sequence>
   return bounds;
 }
 
+/// c·log_k(n)/n for c phrases in n symbols, where k is the size of the alphabet and 2 at least.
+[[nodiscard]] inline double normalized_complexity(count_t phrases, std::size_t length, std::size_t alphabet_size) {
+  const auto symbols = static_cast<double>(length);
+  return length == 0
+             ? 0
+             : phrases * std::log2(symbols) / std::log2(std::max(2.0, static_cast<double>(alphabet_size))) / symbols;
+}
+
 /// c·log_k(n)/n, with n the length and k = max(2, distinct symbols), given c(S). Near 1 for random symbols,
 /// and 0 for an empty sequence.
 template <sequence_or_text Sequence>
@@ -82,8 +90,7 @@ template <sequence_or_text Sequence>
   serial exec;
   const auto spans = detail::spans_of(item);
   const detail::alphabet<symbol_type> used{exec, detail::item_pieces<symbol_type>{spans}};
-  const auto length = static_cast<double>(item[0].size());
-  return phrases * std::log2(length) / std::log2(std::max(2.0, static_cast<double>(used.size()))) / length;
+  return normalized_complexity(phrases, item[0].size(), used.size());
 }
 
 template <sequence_or_text Sequence>

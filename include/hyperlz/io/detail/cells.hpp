@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <cstddef>
@@ -9,8 +8,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
+// What the text of one cell means.
 namespace hyperlz::detail {
 
 /// A finite number with a decimal point, and nothing else.
@@ -22,98 +21,78 @@ inline std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
-/// The same with a decimal comma.
+inline std::optional<std::size_t> parse_count(std::string_view text) {
+  std::size_t value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return failure == std::errc{} && end == text.data() + text.size() ? std::optional{value} : std::nullopt;
+}
+
+inline constexpr std::size_t longest_number = 64;
+
+/// With a decimal comma.
 inline std::optional<double> parse_comma_number(std::string_view text) {
-  if (text.size() > 64 || text.find(',') == std::string_view::npos) return std::nullopt;
+  if (text.size() > longest_number || text.find(',') == std::string_view::npos) return std::nullopt;
   std::string pointed{text};
   pointed[pointed.find(',')] = '.';
   return parse_number(pointed);
 }
 
+/// With its thousands set apart, as in `1,234.5`, `1.234,5`, `1 234,5` and `1'234'567`. One group and no fraction
+/// reads as a decimal fraction too, so try that first.
+inline std::optional<double> parse_grouped_number(std::string_view text) {
+  const std::size_t sign = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+  std::size_t at = text.find_first_not_of("0123456789", sign);
+  if (text.size() > longest_number || at == sign || at > sign + 3 || text[sign] == '0') return std::nullopt;
+  const std::string_view rest = text.substr(std::min(at, text.size()));
+  std::string_view mark;
+  for (const std::string_view known : {",", ".", "'", " ", "\xC2\xA0", "\xE2\x80\xAF"})
+    mark = rest.starts_with(known) ? known : mark;
+  if (mark.empty()) return std::nullopt;
+  std::string plain{text.substr(0, at)};
+  for (; at < text.size() && text.substr(at).starts_with(mark); at += mark.size() + 3) {
+    const std::string_view group = text.substr(at + mark.size(), 3);
+    if (group.size() != 3 || !std::ranges::all_of(group, is_digit)) return std::nullopt;
+    plain += group;
+  }
+  if (at < text.size() && text[at] != '.' && text[at] != ',') return std::nullopt;
+  return parse_number(at < text.size() ? plain + "." + std::string{text.substr(at + 1)} : plain);
+}
+
+inline std::optional<double> parse_any_number(std::string_view text) {
+  if (const auto value = parse_number(text)) return value;
+  if (const auto value = parse_comma_number(text)) return value;
+  return parse_grouped_number(text);
+}
+
 /// Infinities and numbers out of range count, so that they are refused as values and not taken for names.
 inline bool is_number(std::string_view text) {
+  if (text.empty()) return false;
+  // Most cells are plain decimals, and need no conversion.
+  const std::string_view digits = text.substr(text.front() == '-' ? 1 : 0);
+  const auto others = std::ranges::count_if(digits, [](char symbol) { return !is_digit(symbol); });
+  if (std::ssize(digits) > others && (others == 0 || (others == 1 && digits.find('.') != std::string_view::npos)))
+    return true;
   double value = 0;
-  const bool is_whole =
-      !text.empty() && std::from_chars(text.data(), text.data() + text.size(), value).ptr == text.data() + text.size();
-  return (is_whole && !std::isnan(value)) || parse_number(text) || parse_comma_number(text);
+  const bool is_whole = std::from_chars(text.data(), text.data() + text.size(), value).ptr == text.data() + text.size();
+  return (is_whole && !std::isnan(value)) || parse_any_number(text);
 }
 
 inline bool is_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 8> marks{"", "?", "na", "n/a", "#n/a", "nan", "-nan", "null"};
-  return text.size() <= 4 && std::ranges::find(marks, lower_case(text)) != marks.end();
+  return text.size() <= 4 && is_among(lower_case(text), {"", "?", "na", "n/a", "#n/a", "nan", "-nan", "null"});
 }
 
-/// A row may start with `#` too: a column named `#`, a spreadsheet's error, or a label such as `#red` before numbers.
-inline bool is_comment(std::string_view line) {
-  if (!line.starts_with('#')) return false;
-  const std::string_view word = line.substr(0, line.find_first_of(",;\t| "));
-  if (word == "#N/A" || word.ends_with('!') || word.ends_with('?')) return false;
-  const std::string_view rest = line.substr(word.size());
-  if (rest.empty() || rest.front() == ' ') return true;
-  return word != "#" && (is_number(word.substr(1)) || rest.find_first_of("0123456789") == std::string_view::npos);
+/// Such as `#DIV/0!` and `#NAME?`.
+inline bool is_spreadsheet_error(std::string_view text) {
+  return text.starts_with('#') && text.find(' ') == std::string_view::npos &&
+         (text.ends_with('!') || text.ends_with('?'));
 }
 
-/// For messages.
-inline std::string in_quotes(std::string_view text) {
-  constexpr std::size_t most = 40;
-  std::string shown{text.substr(0, most)};
-  std::ranges::replace_if(shown, [](char symbol) { return symbol >= 0 && symbol < ' '; }, '?');
-  return "'" + shown + (text.size() > most ? "...'" : "'");
+/// `1`, `1.0` and `1.000e+00` are one class.
+inline std::string plain_label(std::string_view text) {
+  if (text.find_first_of(".,") == std::string_view::npos) return std::string{text};
+  const double value = parse_number(text).value_or(parse_comma_number(text).value_or(0.5));
+  return value == std::floor(value) && std::abs(value) < 1e15 ? std::to_string(static_cast<long long>(value))
+                                                              : std::string{text};
 }
-
-/// Calls `take(part)` for each part between separators.
-template <class Take>
-void for_each_part(std::string_view text, std::string_view separator, const Take& take) {
-  for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
-    take(text.substr(0, end));
-    text.remove_prefix(end + separator.size());
-  }
-  take(text);
-}
-
-/// The cells of rows, end to end in one string.
-class cell_store {
- public:
-  [[nodiscard]] std::size_t size() const { return ends_.size() - 1; }
-  std::string_view operator[](std::size_t cell) const {
-    return std::string_view{text_}.substr(ends_[cell], ends_[cell + 1] - ends_[cell]);
-  }
-
-  void truncate(std::size_t cells) {
-    ends_.resize(cells + 1);
-    text_.resize(ends_.back());
-  }
-
-  /// Adds a line's cells, quoted as in RFC 4180 and with blanks around them dropped. The separator ' ' stands
-  /// for any run of blanks. Returns false if a quote is left open.
-  bool add_line(std::string_view line, char separator) {
-    const std::string_view padding = separator == '\t' ? " " : blanks;
-    if (separator == ' ') line = trimmed(line);
-    while (true) {
-      line.remove_prefix(std::min(line.find_first_not_of(padding), line.size()));
-      if (line.starts_with('"') && !take_quoted(line)) return false;
-      const std::size_t end = separator == ' ' ? line.find_first_of(blanks) : line.find(separator);
-      text_ += trimmed(line.substr(0, end));
-      ends_.push_back(text_.size());
-      if (end == std::string_view::npos) return true;
-      line.remove_prefix(end + 1);
-    }
-  }
-
- private:
-  bool take_quoted(std::string_view& line) {
-    while (true) {
-      const std::size_t close = line.find('"', 1);
-      if (close == std::string_view::npos) return false;
-      text_ += line.substr(1, close - 1);
-      line.remove_prefix(close + 1);
-      if (!line.starts_with('"')) return true;
-      text_ += '"';
-    }
-  }
-
-  std::string text_;
-  std::vector<std::size_t> ends_{0};
-};
 
 }  // namespace hyperlz::detail

@@ -1,164 +1,235 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <charconv>
+#include <cmath>
+#include <concepts>
 #include <cstddef>
-#include <hyperlz/io/read_options.hpp>
+#include <functional>
+#include <hyperlz/io/detail/column_names.hpp>
+#include <hyperlz/io/detail/file_job.hpp>
 #include <hyperlz/io/table.hpp>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 namespace hyperlz::detail {
 
-inline std::optional<std::size_t> parse_count(std::string_view text) {
-  std::size_t value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return failure == std::errc{} && end == text.data() + text.size() ? std::optional{value} : std::nullopt;
-}
-
-/// `names` holds one for each column, and is numbers from 1 where a file has none.
-inline std::optional<std::size_t> find_column(const std::vector<std::string>& names, std::string_view wanted) {
-  wanted = trimmed(wanted);
-  auto found = std::ranges::find(names, wanted);
-  if (found == names.end()) found = std::ranges::find(names, lower_case(wanted), lower_case);
-  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-  const std::size_t number = wanted == "last" || wanted == "-1" ? names.size() : parse_count(wanted).value_or(0);
-  return number >= 1 && number <= names.size() ? std::optional{number - 1} : std::nullopt;
-}
-
-inline std::size_t require_column(const std::string& file, const std::vector<std::string>& names,
-                                  std::string_view wanted) {
-  if (const auto column = find_column(names, wanted)) return *column;
-  std::string known;
-  for (std::size_t at = 0; at < std::min<std::size_t>(names.size(), 12); ++at)
-    known += (at != 0 ? ", " : "") + in_quotes(names[at]);
-  throw input_error{file + ": there is no column " + in_quotes(wanted) + " among " + known +
-                    (names.size() > 12 ? ", ..." : "")};
-}
-
-/// The columns that `read_options` names.
+/// The columns that the options name, or that an earlier table decides.
 struct named_columns {
   std::optional<std::size_t> label;
+  std::optional<std::size_t> group;
   std::vector<std::size_t> values;  ///< Empty if none is named
 
-  named_columns(const std::string& file, const std::vector<std::string>& names, const io::read_options& options) {
-    if (!options.label.empty())
-      label =
-          options.label_is_optional ? find_column(names, options.label) : require_column(file, names, options.label);
+  /// Without `has_label`, numbers count as if the label's column were still there.
+  named_columns(const file_job& job, std::vector<std::string> names, bool has_header, const std::string& label_name,
+                bool has_label) {
+    const io::read_options& options = *job.options;
+    const auto require = [&](std::string_view wanted) {
+      return require_column(find_column(names, wanted), job.path(), names, wanted);
+    };
+    if (!has_label && !has_header) names = numbered_columns(names.size() + 1);
+    if (!label_name.empty() && (has_label || !has_header))
+      label = options.label_is_optional ? find_column(names, label_name) : require(label_name);
+    if (!options.group.empty())
+      group = options.label_is_optional ? find_column(names, options.group) : require(options.group);
     for (const std::string& wanted : options.columns) {
       const std::size_t dash = find_column(names, wanted) ? std::string::npos : wanted.find('-', 1);
-      const std::size_t first = require_column(file, names, wanted.substr(0, dash));
-      const std::size_t last = dash == std::string::npos ? first : require_column(file, names, wanted.substr(dash + 1));
+      const std::size_t first = require(wanted.substr(0, dash));
+      const std::size_t last = dash == std::string::npos ? first : require(wanted.substr(dash + 1));
       if (last < first) throw input_error{"the range of columns " + in_quotes(wanted) + " runs backwards"};
       for (std::size_t column = first; column <= last; ++column) values.push_back(column);
     }
-    if (label && std::ranges::find(values, *label) != values.end())
-      throw input_error{file + ": the label's column cannot also hold values"};
-  }
-};
-
-inline bool is_index_name(std::string_view name) {
-  constexpr std::array<std::string_view, 9> names{"", "#", "id", "idx", "index", "no", "row", "rowid", "unnamed: 0"};
-  return std::ranges::find(names, lower_case(name)) != names.end();
-}
-
-inline bool is_time_name(std::string_view name) {
-  constexpr std::array<std::string_view, 12> words{"time",  "times", "timestamp", "timestep", "date", "datetime",
-                                                   "epoch", "frame", "sample",    "seconds",  "step", "tick"};
-  const std::string lower = lower_case(name);
-  return std::ranges::find(words, lower.substr(0, lower.find_first_of(" _([.-"))) != words.end() ||
-         lower.ends_with("timestamp");
-}
-
-/// Whether nearly all of a column's first steps satisfy `is_step`.
-template <class IsStep>
-bool steps_so(const io::table& file, std::size_t column, const IsStep& is_step) {
-  const auto value = [&](std::size_t row) {
-    return parse_number(file.cell(row, column)).value_or(parse_comma_number(file.cell(row, column)).value_or(NAN));
-  };
-  const std::size_t rows = std::min<std::size_t>(file.rows(), 2000);
-  std::size_t steps = 0;
-  for (std::size_t row = 1; row < rows; ++row) steps += is_step(value(row - 1), value(row)) ? 1U : 0U;
-  return rows >= 10 && 10 * steps >= 9 * (rows - 1);
-}
-
-enum class row_meaning : bool { instant, point };
-
-struct column_roles : named_columns {
-  std::vector<std::string> value_names;  ///< Empty without a header
-  std::string note;                      ///< Says what was left out
-
-  column_roles(const io::table& file, const io::read_options& options, row_meaning meaning)
-      : named_columns{file.name(), names_of(file), options} {
-    if (values.empty()) choose_values(file, meaning);
-    for (std::size_t at = 0; at < values.size() && file.has_header(); ++at)
-      value_names.push_back(file.column_name(values[at]));
-  }
-
-  [[nodiscard]] std::string label_of(const io::table& file, std::size_t row) const {
-    if (!label) return {};
-    if (file.cell(row, *label).empty()) throw input_error{file.where(row) + ": the label is empty"};
-    return plain_label(file.cell(row, *label));
-  }
-
-  /// `1`, `1.0` and `1.000e+00` are one class.
-  static std::string plain_label(std::string_view text) {
-    if (text.find_first_of(".,") == std::string_view::npos) return std::string{text};
-    const double value = parse_number(text).value_or(parse_comma_number(text).value_or(0.5));
-    return value == std::floor(value) && std::abs(value) < 1e15 ? std::to_string(static_cast<long long>(value))
-                                                                : std::string{text};
+    if (std::ranges::any_of(values, [this](std::size_t column) { return column == label || column == group; }))
+      throw input_error{job.path() + ": the column of labels or of groups cannot also hold values"};
+    if (values.empty() && job.earlier->items != nullptr) follow(job, names, has_header);
+    if (has_label || has_header) return;
+    for (std::size_t& column : values) column -= column > label.value_or(column) ? 1U : 0U;
+    if (group > label && label) --*group;
+    label.reset();
   }
 
  private:
+  void follow(const file_job& job, std::span<const std::string> names, bool has_header) {
+    const dataset& earlier = *job.earlier->items;
+    if (has_header && !earlier.channels.empty()) {
+      values = require_names(job.path(), names, earlier.channels);
+      if (label && std::ranges::count(values, *label) != 0) label.reset();
+    } else if (names.size() == earlier.table.width) {
+      values.assign(earlier.table.columns.begin(), earlier.table.columns.end());
+    }
+  }
+};
+
+/// Whether new rows have the column of labels that the earlier ones had. `cell_of(row, column)` gives a cell's text.
+template <std::invocable<std::size_t, std::size_t> CellOf>
+bool has_label_column(const file_job& job, std::span<const std::string> names, const std::string& label_name,
+                      std::size_t rows, bool has_equal_rows, const CellOf& cell_of) {
+  if (!job.options->label_is_optional || label_name.empty()) return true;
+  const auto column = find_column(names, label_name);
+  if (job.earlier->items == nullptr) return true;
+  if (!column) return false;
+  if (!is_number(names[*column]) && find_name(names, label_name)) return true;
+  const std::size_t width = job.earlier->items->table.width;
+  if (has_equal_rows && (names.size() == width || names.size() + 1 == width)) return names.size() == width;
+  for (std::size_t row = 0; row < rows; ++row) {
+    const std::string cell = plain_label(cell_of(row, *column));
+    if (is_number(cell) && !job.earlier->classes.contains(cell)) return false;
+  }
+  return true;
+}
+
+/// What each column of a table is for.
+class column_roles : public named_columns {
+ public:
+  std::vector<std::size_t> identifiers;  ///< The columns that are neither named nor measurements, as are the next
+  std::vector<std::size_t> texts;
+  std::vector<std::size_t> others;  ///< Of measurements, when the named columns are only some of them
+  bool are_values_named = false;
+
+  column_roles(const io::table& file, const file_job& job, const std::string& label_name)
+      : column_roles{file, job, label_name, names_of(file)} {}
+
+  /// A column whose cells tell the rows apart.
+  [[nodiscard]] std::optional<std::size_t> row_names() const {
+    std::vector<std::size_t> candidates = texts;
+    candidates.insert(candidates.end(), identifiers.begin(), identifiers.end());
+    std::ranges::sort(candidates);
+    for (const std::size_t column : candidates) {
+      if (distinct(column) == file_->rows() || lower_case(file_->column_name(column)) == "name") return column;
+    }
+    return std::nullopt;
+  }
+
+  /// Makes the one column of texts the only value, if the table holds texts and no series.
+  bool choose_texts(const file_job& job) {
+    if (are_values_named)
+      return values.size() == 1 && !file_->is_numeric(values.front()) && distinct(values.front()) > 0 &&
+             job.options->window == 0;
+    std::vector<std::size_t> rest = values;
+    rest.insert(rest.end(), texts.begin(), texts.end());
+    const bool lacks_label = !label && rest.size() == 2;
+    if (texts.empty() || job.options->window != 0 || (rest.size() != 1 && !lacks_label)) return false;
+    const std::size_t text = std::ranges::max(texts, {}, [this](std::size_t column) { return distinct(column); });
+    if (!values.empty() && !is_prose(text)) return false;
+    if (lacks_label) label = rest[0] == text ? rest[1] : rest[0];
+    values = {text};
+    std::erase_if(texts, [&, this](std::size_t column) { return column == text || column == label; });
+    return true;
+  }
+
+  [[nodiscard]] std::vector<std::string> cells_of(std::optional<std::size_t> column, const std::string& noun) const {
+    std::vector<std::string> cells(column ? file_->rows() : 0);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      cells[row] = plain_label(file_->cell(row, *column));
+      if (cells[row].empty() && !noun.empty()) throw input_error{file_->where(row) + ": the " + noun + " is empty"};
+    }
+    return cells;
+  }
+
+  [[nodiscard]] std::vector<std::string> names_of(std::span<const std::size_t> columns) const {
+    std::vector<std::string> names;
+    for (const std::size_t column : columns) names.push_back(file_->column_name(column));
+    return names;
+  }
+
+  /// Says what is left out, unless the user has named the columns.
+  void report(file_job& job) const {
+    const auto leave_out = [&, this](std::span<const std::size_t> columns, const char* why) {
+      if (!columns.empty() && job.options->columns.empty())
+        job.notes.add(job.path(), "not using " + listed(names_of(columns)) + why);
+    };
+    leave_out(texts, " (text)");
+    leave_out(identifiers, " (an identifier)");
+    leave_out(others, " (not used for the other items)");
+  }
+
+ private:
+  column_roles(const io::table& file, const file_job& job, const std::string& label_name,
+               const std::vector<std::string>& names)
+      : named_columns{job, names, file.has_header(), label_name,
+                      has_label_column(job, names, label_name, file.rows(), file.has_equal_rows(),
+                                       [&](std::size_t row, std::size_t column) { return file.cell(row, column); })},
+        are_values_named{!values.empty()},
+        file_{&file} {
+    std::vector<bool> is_taken(names.size());
+    for (const std::size_t column : values) is_taken[column] = true;
+    for (std::size_t column = 0; column < names.size(); ++column) {
+      if (is_taken[column] || column == label || column == group) continue;
+      const bool is_text = !file.is_numeric(column) && !all_cells(column, is_missing);
+      if (file.has_header() && is_identifier(column, names[column])) {
+        identifiers.push_back(column);
+      } else if (is_text || file.is_numeric(column) || !all_cells(column, &std::string_view::empty)) {
+        (is_text ? texts : are_values_named ? others : values).push_back(column);
+      }
+    }
+    if (values.empty() && texts.empty() && !identifiers.empty()) {
+      (file.is_numeric(identifiers.back()) ? values : texts).push_back(identifiers.back());
+      identifiers.pop_back();
+    }
+  }
+
   static std::vector<std::string> names_of(const io::table& file) {
     std::vector<std::string> names(file.columns());
     for (std::size_t column = 0; column < names.size(); ++column) names[column] = file.column_name(column);
     return names;
   }
 
-  void choose_values(const io::table& file, row_meaning meaning) {
-    std::vector<std::size_t> numeric;
-    std::string left_out;
-    const auto leave_out = [&](std::size_t column, const char* why) {
-      left_out += (left_out.empty() ? "" : ", ") + in_quotes(file.column_name(column)) + why;
-    };
-    for (std::size_t column = 0; column < file.columns(); ++column) {
-      std::size_t row = 0;
-      while (row < file.rows() && file.cell(row, column).empty()) ++row;
-      if (column == label || row == file.rows()) continue;
-      file.is_numeric(column) ? numeric.push_back(column) : leave_out(column, " (text)");
+  template <class Predicate>
+  [[nodiscard]] bool all_cells(std::size_t column, const Predicate& holds) const {
+    for (std::size_t row = 0; row < file_->rows(); ++row) {
+      if (!std::invoke(holds, file_->cell(row, column))) return false;
     }
-    for (const std::size_t column : numeric) {
-      const bool is_only_one = values.empty() && column == numeric.back();
-      if (!is_only_one && is_clock(file, column, column == numeric.front(), numeric.size(), meaning)) {
-        leave_out(column, " (a time or an index)");
-      } else {
-        values.push_back(column);
-      }
-    }
-    if (values.empty()) throw input_error{file.name() + ": no column holds numbers"};
-    if (!left_out.empty()) note = file.name() + ": not using " + left_out;
+    return true;
   }
 
-  static bool is_clock(const io::table& file, std::size_t column, bool is_first, std::size_t numeric_columns,
-                       row_meaning meaning) {
-    if (file.has_header() && is_index_name(file.column_name(column))) return true;
-    if (meaning == row_meaning::instant) {
-      constexpr double epoch_seconds = 1e9;
-      return (file.has_header() && is_time_name(file.column_name(column))) ||
-             steps_so(file, column, [&](double before, double after) {
-               return is_first ? after > before : after >= before && before > epoch_seconds;
-             });
-    }
-    if (is_first && numeric_columns > 2 && !file.has_header() &&
-        steps_so(file, column, [](double before, double after) { return after == before + 1; })) {
-      throw input_error{file.where(0) + ": column " + file.column_name(column) +
-                        " counts the rows, and may be an index or a coordinate; name the columns to use"};
-    }
-    return false;
+  [[nodiscard]] bool is_identifier(std::size_t column, const std::string& name) const {
+    const auto is_whole = [](std::string_view cell) {
+      const double value = parse_any_number(cell).value_or(0);
+      return value == std::floor(value);
+    };
+    // A column of classes in words is a text, which may yet become the label.
+    const bool is_class = !file_->is_numeric(column) && names_one_of(name, {"label", "class"});
+    const bool is_lone_label =
+        file_->columns() == 2 && names_one_of(name, {"label", "class"}) && !file_->is_numeric(1 - column);
+    return is_index_name(name) ||
+           (is_identifier_name(name) && !is_class && !is_lone_label && all_cells(column, is_whole));
   }
+
+  [[nodiscard]] std::size_t distinct(std::size_t column) const {
+    std::unordered_set<std::string_view> seen;
+    for (std::size_t row = 0; row < file_->rows(); ++row) seen.insert(file_->cell(row, column));
+    return seen.size() - seen.count("");
+  }
+
+  /// Unlike times and the names of states, texts are mostly letters, mostly differ, and are not short.
+  [[nodiscard]] bool is_prose(std::size_t column) const {
+    std::size_t length = 0;
+    std::size_t digits = 0;
+    for (std::size_t row = 0; row < file_->rows(); ++row) {
+      length += file_->cell(row, column).size();
+      digits += static_cast<std::size_t>(std::ranges::count_if(file_->cell(row, column), is_digit));
+    }
+    return length >= 10 * file_->rows() && 4 * digits < length && 2 * distinct(column) > file_->rows();
+  }
+
+  const io::table* file_;
 };
+
+/// Opens a table with all that is known about its header.
+inline io::table open_table(io::input_file file, file_job& job, bool is_ragged) {
+  const io::read_options& options = *job.options;
+  io::table_options known{options.separator, options.has_header, is_ragged, options.columns};
+  for (const std::string& name : {options.label, options.group}) {
+    if (!name.empty() && name != "last") known.names.push_back(name);
+  }
+  if (const dataset* earlier = job.earlier->items; earlier != nullptr && !earlier->channels.empty()) {
+    known.names.push_back(earlier->channels.front());
+    if (!known.has_header && std::ranges::all_of(earlier->channels, is_number)) known.has_header = true;
+  }
+  io::table cells{std::move(file), known};
+  job.notes.add(cells.notes());
+  return cells;
+}
 
 }  // namespace hyperlz::detail

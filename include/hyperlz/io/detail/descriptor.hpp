@@ -1,12 +1,10 @@
 #pragma once
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <concepts>
 #include <cstddef>
-#include <filesystem>
 #include <hyperlz/core/error.hpp>
 #include <span>
 #include <string>
@@ -16,7 +14,15 @@
 
 namespace hyperlz::detail {
 
-/// A file that is open for writing, and that names itself in its errors.
+/// Makes a system call again for as long as signals interrupt it.
+template <std::invocable Call>
+auto uninterrupted(const Call& call) {
+  auto result = call();
+  while (result < 0 && errno == EINTR) result = call();
+  return result;
+}
+
+/// An open file, which names itself when writing fails.
 class descriptor {
  public:
   descriptor() = default;
@@ -44,9 +50,10 @@ class descriptor {
   /// At `offset`, or at the file's own position if that is negative.
   void write(std::string_view bytes, ::off_t offset = -1) const {
     for (std::size_t done = 0; done < bytes.size();) {
-      const ::ssize_t written =
-          offset < 0 ? ::write(number_, &bytes[done], bytes.size() - done)
-                     : ::pwrite(number_, &bytes[done], bytes.size() - done, offset + static_cast<::off_t>(done));
+      const ::ssize_t written = uninterrupted([&, this] {
+        return offset < 0 ? ::write(number_, &bytes[done], bytes.size() - done)
+                          : ::pwrite(number_, &bytes[done], bytes.size() - done, offset + static_cast<::off_t>(done));
+      });
       check(written >= 0);
       done += static_cast<std::size_t>(written);
     }
@@ -54,7 +61,18 @@ class descriptor {
 
   /// False if the file ends first.
   [[nodiscard]] bool read(std::span<char> out, ::off_t offset) const {
-    return ::pread(number_, out.data(), out.size(), offset) == static_cast<::ssize_t>(out.size());
+    for (std::size_t done = 0; done < out.size();) {
+      const ::ssize_t got = uninterrupted(
+          [&, this] { return ::pread(number_, &out[done], out.size() - done, offset + static_cast<::off_t>(done)); });
+      if (got <= 0) return false;
+      done += static_cast<std::size_t>(got);
+    }
+    return true;
+  }
+
+  /// Call before a rename, or a crash may leave the new name without its contents.
+  void sync() const {
+    check(uninterrupted([this] { return ::fsync(number_); }) == 0 || errno == EINVAL);
   }
 
   void close() { check(::close(std::exchange(number_, -1)) == 0); }
@@ -62,28 +80,6 @@ class descriptor {
  private:
   int number_ = -1;
   std::string name_;
-};
-
-/// A file that a result will replace. A link is followed, and the result gets the old file's permissions.
-struct replaced_file {
-  std::filesystem::path path;
-  ::mode_t mode = 0666;
-  bool exists = false;
-
-  explicit replaced_file(const std::filesystem::path& named)
-      : path{std::filesystem::is_symlink(named) ? std::filesystem::weakly_canonical(named) : named} {
-    struct stat old{};
-    exists = ::stat(path.c_str(), &old) == 0;
-    if (exists) mode = old.st_mode & 0777;
-    if (exists && ::access(path.c_str(), W_OK) != 0) descriptor{-1, named.string()}.close();
-  }
-
-  /// Opens a file that will hold the result, and lets no more users read it than can read the old one.
-  [[nodiscard]] int open(const std::filesystem::path& draft, int flags) const {
-    const int number = ::open(draft.c_str(), flags | O_CLOEXEC, mode);
-    if (exists && number >= 0) ::fchmod(number, mode);
-    return number;
-  }
 };
 
 }  // namespace hyperlz::detail

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <hyperlz/core/dataset.hpp>
 #include <hyperlz/core/error.hpp>
+#include <hyperlz/core/series.hpp>
+#include <hyperlz/io/detail/notes.hpp>
 #include <hyperlz/io/read_options.hpp>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace hyperlz::detail {
@@ -27,7 +29,9 @@ inline series take_rows(const series& signal, std::size_t begin, std::size_t end
 /// Applies the rule for missing values, which are NaN, and counts them.
 class gap_filler {
  public:
-  explicit gap_filler(io::missing_rule rule) : rule_{rule} {}
+  /// `channels` are for messages.
+  explicit gap_filler(io::missing_rule rule, std::vector<std::string> channels = {})
+      : rule_{rule}, channels_{std::move(channels)} {}
 
   /// Instants at the end with no values at all are padding. `where(row)` names a place for messages.
   template <class Where>
@@ -35,6 +39,7 @@ class gap_filler {
     std::size_t length = signal.rows();
     while (length > 0 && std::ranges::all_of(signal.row(length - 1), is_gap)) --length;
     if (length == 0) throw input_error{where(0) + ": the series has no values"};
+    padding_ += signal.rows() - length;
     if (length < signal.rows()) signal = take_rows(signal, 0, length);
     const auto gaps = static_cast<std::size_t>(std::ranges::count_if(signal.values(), is_gap));
     if (gaps == 0) return signal;
@@ -48,18 +53,22 @@ class gap_filler {
         throw input_error{where(row) + ": a value is missing"};
       }
     }
+    if (rule_ == io::missing_rule::drop && whole.empty())
+      throw input_error{where(0) + ": every instant of the series lacks a value"};
     if (rule_ == io::missing_rule::drop) return take_rows(signal, whole);
     for (std::size_t channel = 0; channel < signal.columns(); ++channel) {
-      if (!interpolate(signal, channel))
-        throw input_error{where(0) + ": channel " + std::to_string(channel + 1) + " has no values"};
+      if (interpolate(signal, channel)) continue;
+      throw input_error{where(0) + ": channel " +
+                        (channels_.empty() ? std::to_string(channel + 1) : in_quotes(channels_[channel])) +
+                        " has no values"};
     }
     return signal;
   }
 
-  void report(const std::string& file, dataset& items) const {
-    if (count_ == 0) return;
-    items.notes.push_back(file + ": " + std::to_string(count_) + " missing value" + (count_ == 1 ? ", " : "s, ") +
-                          (rule_ == io::missing_rule::drop ? "dropped with their instants" : "interpolated"));
+  void report(const std::string& file, note_list& notes) const {
+    notes.add(file, padding_, "empty instant", "dropped from the end of a series");
+    notes.add(file, count_, "missing value",
+              rule_ == io::missing_rule::drop ? "dropped with their instants" : "interpolated");
   }
 
  private:
@@ -79,7 +88,9 @@ class gap_filler {
   }
 
   io::missing_rule rule_;
+  std::vector<std::string> channels_;
   std::size_t count_ = 0;
+  std::size_t padding_ = 0;
 };
 
 }  // namespace hyperlz::detail

@@ -2,132 +2,179 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <hyperlz/io/detail/cells.hpp>
-#include <map>
+#include <hyperlz/io/detail/first_row.hpp>
+#include <hyperlz/io/detail/separator.hpp>
 #include <optional>
 #include <span>
 #include <string>
 #include <tuple>
-#include <utility>
 #include <vector>
 
-// How a table is laid out, judged from its first lines.
 namespace hyperlz::detail {
 
-using text_row = std::vector<std::string>;
-
-inline text_row split_row(std::string_view line, char separator) {
-  cell_store cells;
-  cells.add_line(line, separator);
-  text_row row;
-  for (std::size_t cell = 0; cell < cells.size(); ++cell) row.emplace_back(cells[cell]);
-  return row;
-}
-
-/// The most common number of cells; of equals, the one that comes first among rows with a number.
-inline std::size_t usual_width(std::span<const text_row> rows) {
-  std::map<std::size_t, std::size_t> votes;
-  std::size_t usual = 0;
-  for (const text_row& row : rows) {
-    votes[row.size()] += std::ranges::any_of(row, is_number) ? rows.size() : 1;
-    if (votes[row.size()] > votes[usual]) usual = row.size();
-  }
-  return usual;
-}
-
-inline std::vector<text_row> split_rows(std::span<const std::string> lines, char separator) {
-  std::vector<text_row> rows;
-  for (const std::string& line : lines) rows.push_back(split_row(line, separator));
-  return rows;
-}
-
-/// The separator that turns most lines into rows of one width that hold numbers. Of equals the rarer
-/// character wins, since `1,5;2,5` is two numbers.
-inline char find_separator(std::span<const std::string> lines) {
-  char best = ',';
-  double best_score = 0;
-  for (const char separator : {'\t', ';', '|', ',', ' '}) {
-    const std::vector<text_row> rows = split_rows(lines, separator);
-    const std::size_t width = usual_width(rows);
-    double score = 0;
-    for (const text_row& row : rows) {
-      if (row.size() != width || width < 2) continue;
-      const auto numbers = static_cast<double>(std::ranges::count_if(row, is_number));
-      const auto gaps = static_cast<double>(std::ranges::count_if(row, is_missing));
-      // A separator of the first three kinds is seldom there by chance, and blanks often are.
-      score += numbers == 0                           ? 0
-               : separator == ',' || separator == ' ' ? 1 + (numbers + gaps) / static_cast<double>(width)
-                                                      : 2.1;
-    }
-    if (score * (separator == ' ' ? 0.95 : 1) > best_score) std::tie(best, best_score) = std::pair{separator, score};
-  }
-  return best;
-}
-
-struct table_layout {
-  std::size_t width = 0;
+/// Which rows of a table are its header and its data, and which columns hold numbers.
+class table_layout {
+ public:
+  std::vector<std::size_t> data;
+  std::optional<std::size_t> header;
+  bool has_row_names = false;  ///< The header does not name the first column, as R writes it
+  std::size_t width = 0;       ///< A row of data has this many cells at least
   std::vector<bool> is_numeric;
-  std::optional<std::size_t> header;  ///< Among the rows given, as is the next
-  std::size_t first_data = 0;
+  std::size_t comments = 0;  ///< Among the data
 
-  table_layout(std::span<const text_row> rows, std::optional<bool> has_header)
-      : width{usual_width(rows)}, is_numeric(width) {
-    find_numeric_columns(rows);
-    while (first_data < rows.size() && !holds_data(rows[first_data])) ++first_data;
-    if (first_data < rows.size() && first_data + 1 < rows.size() && has_header != false &&
-        names_by_number(rows[first_data], rows[first_data + 1]))
-      ++first_data;
-    if (first_data > 0 && has_header != false) {
-      // Of several rows of text the first full one is the header, and the rest give units.
-      std::size_t row = first_data;
-      while (row > 0 && is_full(rows[row - 1])) --row;
-      if (row < first_data) header = width == 1 ? first_data - 1 : row;
+  /// A row that holds one of `names` is the header.
+  table_layout(const records& rows, const std::string& file, std::optional<bool> has_header,
+               std::span<const std::string> names)
+      : rows_{&rows}, names_{names} {
+    const std::vector<std::size_t> telling = telling_rows(rows);
+    width = usual_width(rows, telling);
+    find_numeric_columns(telling);
+    const bool has_numbers = std::ranges::count(is_numeric, true) != 0;
+    std::size_t first = 0;
+    while (first < rows.size() && !(has_numbers ? holds_numbers(first) : holds_texts(first))) ++first;
+    take_data_from(first);
+    if (data.empty() || has_header == false) return;
+
+    std::size_t widest = 0;
+    for (const std::size_t row : data) widest = std::max(widest, rows.filled(row));
+    if (has_numbers) header = header_above(first, std::min(width, widest), file);
+    if (header) {
+      // Units follow a header, and so may data with no value in it.
+      for (first = *header + 1; first < data.front() && (is_comment(first) || tally(first).words != 0);) ++first;
+      if (first < data.front()) take_data_from(first);
+    } else if (has_header == true || is_named(data.front()) ||
+               is_header(has_numbers ? judge_first_numbers(rows, data) : judge_texts(), where(file, data.front()))) {
+      header = data.front();
+      data.erase(data.begin());
     }
-    if (has_header == true && !header && first_data < rows.size()) header = first_data++;
+    if (header) width = std::min(width, std::max(widest, rows.filled(*header)));
   }
 
  private:
-  void find_numeric_columns(std::span<const text_row> rows) {
-    std::vector<int> balance(width);
-    for (const text_row& row : rows) {
-      if (row.size() != width || std::ranges::none_of(row, is_number)) continue;
-      for (std::size_t column = 0; column < width; ++column)
-        balance[column] += is_number(row[column]) ? 2 : is_missing(row[column]) ? 0 : -1;
-    }
-    for (std::size_t column = 0; column < width; ++column) is_numeric[column] = balance[column] >= 0;
-  }
-
-  /// A row of any width that is mostly numbers where numbers belong is data, even if it is faulty.
-  [[nodiscard]] bool holds_data(const text_row& row) const {
+  struct cell_tally {
     std::size_t numbers = 0;
     std::size_t words = 0;
-    for (std::size_t column = 0; column < std::min(width, row.size()); ++column) {
-      if (!is_numeric[column]) continue;
-      numbers += is_number(row[column]) ? 1U : 0U;
-      words += is_number(row[column]) || is_missing(row[column]) ? 0U : 1U;
-    }
-    const bool all_marked_missing = row.size() == width && words == 0 && std::ranges::all_of(row, is_missing);
-    return all_marked_missing || (numbers != 0 && numbers >= words && (row.size() == width || words == 0));
+    std::size_t marks = 0;  ///< Of missing values, and a spreadsheet's errors
+  };
+
+  [[nodiscard]] std::string where(const std::string& file, std::size_t row) const {
+    return file + ":" + std::to_string(rows_->line(row));
   }
 
-  [[nodiscard]] bool is_full(const text_row& row) const {
-    const auto named =
-        static_cast<std::size_t>(std::ranges::count_if(row, [](const std::string& cell) { return !cell.empty(); }));
-    return row.size() == width &&
-           (named == width || (named >= 2 && 2 * named > width) || (width == 2 && row[0].empty()));
+  /// A stray word is a fault to report, so a third of numbers makes a column numeric. Titles, the header and units
+  /// do not count against it.
+  void find_numeric_columns(std::span<const std::size_t> telling) {
+    std::vector<std::ptrdiff_t> balance;
+    std::vector<bool> has_numbers;
+    std::size_t headings = 0;
+    bool is_above = true;
+    for (const std::size_t row : telling) {
+      is_above = is_above && rows_->count(row, is_number) == 0;
+      if (is_above && (rows_->width(row) != width || ++headings <= 4)) continue;
+      balance.resize(std::max(balance.size(), rows_->width(row)));
+      has_numbers.resize(balance.size());
+      for (std::size_t column = 0; column < rows_->width(row); ++column) {
+        const bool is_value = is_number(rows_->cell(row, column));
+        if (is_value) has_numbers[column] = true;
+        balance[column] += is_value ? 2 : is_missing(rows_->cell(row, column)) ? 0 : -1;
+      }
+    }
+    for (std::size_t column = 0; column < balance.size(); ++column)
+      is_numeric.push_back(has_numbers[column] && balance[column] >= 0);
   }
 
-  /// pandas names unnamed columns 0, 1, 2, ..., and leaves the corner empty above its index.
-  [[nodiscard]] static bool names_by_number(const text_row& row, const text_row& next) {
-    std::size_t count = 0;
-    bool next_has_fractions = false;
-    for (std::size_t column = 0; column < std::min(row.size(), next.size()); ++column) {
-      if (!is_number(row[column])) continue;
-      if (row[column] != std::to_string(count++)) return false;
-      next_has_fractions |= is_number(next[column]) && next[column].find_first_of(".,") != std::string::npos;
+  /// Of a row's cells in the numeric columns.
+  [[nodiscard]] cell_tally tally(std::size_t row) const {
+    cell_tally found;
+    for (std::size_t column = 0; column < std::min(is_numeric.size(), rows_->width(row)); ++column) {
+      const std::string_view cell = rows_->cell(row, column);
+      if (!is_numeric[column] || cell.empty()) continue;
+      ++(is_number(cell) ? found.numbers : is_missing(cell) || is_spreadsheet_error(cell) ? found.marks : found.words);
     }
-    return count >= 2 && (next_has_fractions || (row[0].empty() && next[0] == "0"));
+    return found;
   }
+
+  /// A line that starts with `#` is data if it has the data's shape.
+  [[nodiscard]] bool is_comment(std::size_t row) const {
+    if (!rows_->is_marked(row)) return false;
+    const cell_tally cells = tally(row);
+    return rows_->width(row) < width || rows_->filled(row) > width || cells.words != 0 ||
+           (cells.numbers == 0 && first_word(rows_->cell(row, 0)) == "#");
+  }
+
+  /// A row that is mostly numbers where numbers belong is data, even if it is faulty.
+  [[nodiscard]] bool holds_numbers(std::size_t row) const {
+    if (is_comment(row)) return false;
+    const auto [numbers, words, marks] = tally(row);
+    return rows_->width(row) == width ? numbers + marks != 0 && numbers >= words : numbers != 0 && words == 0;
+  }
+
+  [[nodiscard]] bool holds_texts(std::size_t row) const {
+    return !is_comment(row) && rows_->filled(row) >= std::min<std::size_t>(width, 2);
+  }
+
+  void take_data_from(std::size_t first) {
+    data.clear();
+    for (std::size_t row = first; row < rows_->size(); ++row) {
+      if (!is_comment(row)) data.push_back(row);
+    }
+    comments = rows_->size() - first - data.size();
+  }
+
+  [[nodiscard]] bool is_named(std::size_t row) const {
+    return std::ranges::any_of(names_, [&, this](const std::string& name) {
+      return !is_number(name) &&
+             rows_->count(row, [&](std::string_view cell) { return lower_case(cell) == lower_case(name); }) != 0;
+    });
+  }
+
+  [[nodiscard]] first_row judge_texts() const {
+    const auto has_blank = [](std::string_view cell) { return cell.find(' ') != std::string_view::npos; };
+    if (data.size() == 1 && width > 1 && rows_->count(data.front(), has_blank) == 0) return first_row::header;
+    return judge_first_texts(data.size(), rows_->filled(data.front()),
+                             [this](std::size_t row, std::size_t column) { return rows_->cell(data[row], column); });
+  }
+
+  /// Whether the first column holds text or counts the rows.
+  [[nodiscard]] bool starts_with_names() const {
+    const auto first_of = [this](std::size_t row) { return parse_count(rows_->cell(data[row], 0)); };
+    bool rises = width > 2 && data.size() > 1;
+    for (std::size_t row = 1; row < data.size() && rises; ++row)
+      rises = first_of(row - 1) && first_of(row - 1) < first_of(row);
+    return !is_numeric[0] || rises;
+  }
+
+  /// The row that names most of the `columns`. Of equals the first is the header and the rest give units, unless an
+  /// empty line parts them.
+  std::optional<std::size_t> header_above(std::size_t first, std::size_t columns, const std::string& file) {
+    const auto follows_gap = [this](std::size_t row) {
+      return row != 0 && rows_->line(row) > rows_->line(row - 1) + 1;
+    };
+    const bool gaps_tell = data.size() < 2 || !follows_gap(data[1]);
+    std::optional<std::size_t> best;
+    std::tuple<bool, std::size_t, bool> best_fit;
+    bool is_parted = false;
+    for (std::size_t row = 0; row < first; ++row) {
+      is_parted |= columns == 1 || (gaps_tell && follows_gap(row));
+      const std::size_t named = rows_->count(row, [](std::string_view cell) { return !cell.empty(); });
+      const bool is_full = named + 1 >= columns && (named >= 2 || columns == 1 || rows_->cell(row, 0).empty());
+      if (rows_->is_marked(row) || rows_->width(row) + 1 < columns) continue;
+      if (!is_full && (named < 2 || 2 * named <= columns) && !is_named(row)) continue;
+      // pandas leaves the corner empty, and that row is no worse for it.
+      const std::size_t corner = rows_->cell(row, 0).empty() && !rows_->cell(row, 1).empty() ? 1 : 0;
+      const std::tuple fit{is_named(row), std::min(named + corner, columns),
+                           rows_->filled(row) <= std::max(columns, width)};
+      if (best && (is_parted ? fit < best_fit : fit <= best_fit)) continue;
+      std::tie(best, best_fit, is_parted) = std::tuple{row, fit, false};
+    }
+    has_row_names = best && rows_->width(*best) + 1 == columns;
+    if (!has_row_names || starts_with_names()) return best;
+    throw input_error{where(file, *best) + ": " + counted(columns - 1, "name") + " above rows of " +
+                      counted(columns, "cell") + "; add the missing one, or give --header no if this is a title"};
+  }
+
+  const records* rows_;
+  std::span<const std::string> names_;
 };
 
 }  // namespace hyperlz::detail
