@@ -19,7 +19,7 @@ struct outcome {
     return std::stod(out.substr(("\n" + out).find("\n" + name + ": ") + name.size() + 2));
   }
 
-  [[nodiscard]] bool says(const std::string& words) const { return err.find(words) != std::string::npos; }
+  [[nodiscard]] bool says(const std::string& words) const { return err.contains(words); }
 };
 
 /// Runs the built command from inside `folder`. `prefix` goes before it, and `suffix` on its name.

@@ -95,8 +95,10 @@ class search {
   }
 
   [[nodiscard]] double patience() const {
-    return setup_.effort * tuning::patience(static_cast<double>(setup_.clusters)) *
-           (shop_->batches ? tuning::patience_in_batches : 1);
+    const auto clusters = static_cast<double>(setup_.clusters);
+    const double points = setup_.is_whole ? static_cast<double>(shop_->land->size()) : HUGE_VAL;
+    return setup_.effort * tuning::patience(clusters) *
+           (shop_->batches ? tuning::patience_in_batches : tuning::patience_in_order(points / clusters));
   }
 
   [[nodiscard]] double budget() const { return setup_.effort * shop_->speed * tuning::work; }

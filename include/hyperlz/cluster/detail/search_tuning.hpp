@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 namespace hyperlz::detail {
@@ -27,6 +28,10 @@ struct search_tuning {
   /// Moves without a record that end the search, at an effort of 1.
   static constexpr double patience(double clusters) { return 32 + 0.1 * clusters * clusters; }
   static constexpr double patience_in_batches = 3;
+  /// Clusters of few points have more local minima, and their moves are cheap.
+  static constexpr double patience_in_order(double points_a_cluster) {
+    return std::clamp(38 / points_a_cluster, 1., 3.);
+  }
   static constexpr double work = 3e10;  ///< About a second of one core
   static constexpr unsigned least_moves = 16;
 };

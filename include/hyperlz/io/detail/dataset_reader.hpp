@@ -147,7 +147,7 @@ class dataset_reader {
           items.origins.push_back(
               origins.try_emplace(origin, static_cast<std::uint32_t>(origins.size())).first->second);
         }
-        std::string label = more.labels[item].empty() ? fallback : std::move(more.labels[item]);
+        std::string label = more.labels[item].empty() ? fallback : more.labels[item];
         more.has_series() ? items.add(std::move(more.signals[item]), std::move(more.names[item]), std::move(label))
                           : items.add(std::move(more.sequences[item]), std::move(more.names[item]), std::move(label));
       }
