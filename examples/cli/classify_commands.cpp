@@ -179,6 +179,9 @@ void run_predict(const settings& options) {
   io::read_options reading = learned.reading_for_new_files();
   if (given.format != io::item_format::by_extension) reading.format = given.format;
   if (!given.label.empty()) reading.label = given.label;
+  reading.label_is_optional = given.label.empty();
+  if (!given.columns.empty() && reading.format == io::item_format::labeled_lines)
+    reading.format = io::item_format::table;
   if (!given.columns.empty()) reading.columns = given.columns;
   if (given.window != 0) reading.window = given.window;
   if (given.step != 0 || given.window != 0) reading.step = given.step;
@@ -189,8 +192,16 @@ void run_predict(const settings& options) {
   reading.fasta_by_file |= given.fasta_by_file;
   reading.memory = given.memory;
   if (reading.window == 0) options.refuse({"--step"}, "a model without windows");
+  std::vector<io::item_format> formats;
+  for (const io::source& file : run.list(options.inputs)) {
+    const io::item_format named = io::format_of(file.path, reading);
+    formats.push_back(named != io::item_format::by_extension ? named
+                      : known.has_records                    ? io::item_format::fasta
+                      : known.table.width != 0               ? io::item_format::table
+                                                             : named);
+  }
+  detail::refuse_unused_options(given, formats, options.inputs.front().string());
   const dataset items = run.load(options.inputs, reading, known);
-  if (!items.has_records) options.refuse({"--by-file"}, "items that are no records of FASTA or the like");
   run.reserve_symbols(items, learned.trained.rule.options.views);
   run.start(describe(items) + ", against " + describe(known),
             2 * pair_seconds(items, known) * static_cast<double>(learned.trained.symbolizers.size() + 2) / 2);

@@ -172,8 +172,9 @@ class command_line {
     } catch (const CLI::ParseError& failure) {
       return (options_.is_root() ? app_.exit(failure) : failure.get_exit_code()) == 0 ? 0 : 2;
     }
-    for (const CLI::Option* option : app_.get_subcommands().front()->parse_order())
-      options_.given.insert(option->get_name());
+    const CLI::App& command = *app_.get_subcommands().front();
+    options_.command = command.get_name();
+    for (const CLI::Option* option : command.parse_order()) options_.given.insert(option->get_name());
     refuse_unused_options(options_);
     io::read_options& reading = options_.reading;
     reading.memory = options_.memory;

@@ -81,7 +81,9 @@ dataset session::load(const paths& inputs, const io::read_options& reading, cons
   const std::string subject =
       inputs.front().string() +
       (items.has_series() ? ", which holds series" : ", which is not read as series; see --format");
-  if (!items.has_series()) options.refuse({symbol_options.begin(), symbol_options.end() - 1}, subject);
+  // The last, --preset, also picks a classifier.
+  if (!items.has_series())
+    options.refuse({symbol_options.begin(), symbol_options.end() - (options.command == "classify" ? 1 : 0)}, subject);
   if (!items.has_series()) options.refuse({"--missing"}, subject);
   if (!items.has_records) options.refuse({"--as-written"}, inputs.front().string() + ", which holds no nucleotides");
   if (options.class_column && &inputs == &options.inputs && !class_index{items.labels}.has_labels())

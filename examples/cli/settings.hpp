@@ -32,6 +32,7 @@ struct settings {
   std::size_t local_rank = 0;  ///< Among the ranks on this machine
   std::size_t local_ranks = 1;
 
+  std::string command;
   paths inputs;
   std::filesystem::path output = "-";
   std::filesystem::path plot;

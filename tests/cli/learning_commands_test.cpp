@@ -146,6 +146,7 @@ TEST_CASE("a model reads new files as it read its own") {
   folder.write("new.fa", ">reverse\nUUGUGGGUUUGGUGUU\n");
   run_hyperlz(folder, "classify x -k 1 --model m");
   CHECK(run_hyperlz(folder, "predict new.fa --model m -k 1").out.contains("\nreverse,a,a,"));
+  CHECK(run_hyperlz(folder, "predict new.fa --model m --columns 1").says("--columns does not apply"));
 
   folder.write("r.ts", "@targetLabel true\n@data\n1,2:0\n2,1:0\n1,1:0.5\n");
   CHECK(run_hyperlz(folder, "classify r.ts").says("a regression target"));

@@ -41,6 +41,7 @@ TEST_CASE_FIXTURE(reader, "a table reads the same however it was saved") {
            "kind,x,y\nleft foot,1.5,-2;\nright,3,40;\n",
            "x,y,kind,event\n1.5,-2,left foot\n3,40,right\n",
            "name,x,y,kind\na,1.5,-2,left foot\n#2 pump,3,40,right\nTotal,4.5,38,\n",
+           "Rate,100\nGain,2\nx,y,kind\n1.5,-2,left foot\n3,40,right\n",
            "Device,scope,two\n\nx,y,kind\n1.5,-2,left foot\n3,40,right\n",
            ",0,1,kind\n0,1.5,-2,left foot\n1,3,40,right\n",
        }) {
@@ -71,8 +72,10 @@ TEST_CASE_FIXTURE(reader, "a bad or ambiguous table names the line and the cause
 }
 
 TEST_CASE_FIXTURE(reader, "a first row that may be a header or data is refused until the options say which") {
-  for (const std::string text : {"0,1\n0.5,2\n3,4.5\n", "0,1\n52,51\n61,52\n", ",0\n1900,8\n1901,3\n",
-                                 "2020,2021\n5,6\n7,8\n", "400,500,600\n.1,.2,.3\n.4,.5,.6\n.3,.2,.1\n"}) {
+  for (const std::string text :
+       {"0,1\n0.5,2\n3,4.5\n", "0,1\n52,51\n61,52\n", ",0\n1900,8\n1901,3\n", "2020,2021\n5,6\n7,8\n",
+        "land,1990,1995\na,5,6\nb,7,3\n", "nm,4.5,5,5.5,6,6.5\na,.3,.1,.2,.5,.1\n",
+        "400,500,600\n.1,.2,.3\n.4,.5,.6\n.3,.2,.1\n"}) {
     CAPTURE(text);
     CHECK(refusal("a.csv", text) == "a.csv:1: this row may be a header or data; give --header yes or --header no");
   }
@@ -100,6 +103,8 @@ TEST_CASE_FIXTURE(reader, "points keep their names and labels, and lose their id
   CHECK(has_note(set.notes, "'n' (it counts the rows)"));
   CHECK(has_note(set.notes, "'code' (constant in each class)"));
   CHECK(points("p.csv", "NO,heat_index\n0.5,7\n1.5,9\n") == numbers{0.5, 7, 1.5, 9});
+  CHECK(points("p.csv", "NO,NO2,user\n4,7,1\n4,9,1\n") == numbers{4, 7, 1, 4, 9, 1});
+  CHECK(points("p.csv", "movieid,x\n41,7\n3,9\n") == numbers{7, 9});
   CHECK(points("p.csv", "id,x\n4,7\n3,9\n", {.columns = {"id"}}) == numbers{4, 3});
   CHECK(points("p.csv", "name,x\nShell,7\nEni,9\nTotal,5\n") == numbers{7, 9, 5});
 
@@ -166,9 +171,32 @@ TEST_CASE_FIXTURE(reader, "subjects and groups part recordings") {
   CHECK(found.origins == std::vector<std::uint32_t>{0, 1, 2, 3});
   const std::string text = rows_of("who,x,state", 80, line);
   CHECK(items("s.csv", text, {.label = "state", .window = 15, .group = "who"}).groups == texts{"S0", "S1", "S2", "S3"});
-  CHECK(items("s.csv", text, {.label = "state", .window = 20, .group_file = write("g", "a\nb\n")}).groups ==
-        texts{"a", "a", "b", "b"});
-  CHECK(refuses("s.csv", text, "g has 2 lines for 1 item", {.group_file = path() / "g"}));
+  CHECK(items("s.csv", text, {.label = "state", .window = 10, .group_file = write("g", "a\na\nb\nb\n")}).groups ==
+        texts{"a", "a", "a", "a", "b", "b", "b", "b"});
+  CHECK(refuses("s.csv", text, "g has 4 lines for 1 item", {.group_file = path() / "g"}));
+}
+
+TEST_CASE_FIXTURE(reader, "recordings in one table are told apart by names, numbers and clocks") {
+  const auto recordings = [this](const std::string& header, const auto& mark_of) {
+    const auto line = [&](int row) {
+      return std::format("{},{},{}", mark_of(row), wobble(row), row < 60 ? "ill" : "well");
+    };
+    const dataset set = items("s.csv", rows_of(header, 120, line), {.label = "last", .window = 20});
+    CHECK(set.signals[0].columns() == 1);
+    return set.windows.back().recording + 1;
+  };
+  CHECK(recordings("trial,x,state", [](int row) { return row / 30 % 2; }) == 4);
+  CHECK(recordings("file,x,state", [](int row) { return std::format("take {}.wav", row / 30); }) == 4);
+  CHECK(recordings("t,x,state", [](int row) { return row % 30; }) == 4);
+  CHECK(recordings("", [](int row) { return 7 + row / 30; }) == 4);
+  CHECK(recordings("door,x,state", [](int row) { return row / 30 % 2 == 0 ? "open" : "shut"; }) == 2);
+  CHECK(
+      items("s.csv", rows_of("id,x", 40, [](int row) { return std::format("{},{}", row / 10, wobble(row)); })).size() ==
+      4);
+  CHECK(items("s.csv", "label,subject,a,b\n1,7,5,3\n2,7,4,2\n1,9,3,3\n", {.format = io::item_format::rows}).origins ==
+        std::vector<std::uint32_t>{0, 0, 1});
+  CHECK(refuses("s.csv", "time,state\n0,on\n1,off\n2,on\n", "the only numbers are times"));
+  CHECK(has_note(items("s.csv", "x,y\n1,5\n,\n\n3,2\n").notes, "1 row, of empty cells"));
 }
 
 TEST_CASE_FIXTURE(reader, "new files are read as the earlier ones were, with or without labels") {
@@ -182,6 +210,9 @@ TEST_CASE_FIXTURE(reader, "new files are read as the earlier ones were, with or 
   const dataset rows = items("a_TRAIN.tsv", "1\t1\t5\t3\n0\t0\t4\t2\n");
   CHECK(values_of(items("with.tsv", "1\t1\t5\t3\n", {.label_is_optional = true}, rows).signals[0]) == numbers{1, 5, 3});
   CHECK(values_of(items("without.tsv", "1\t5\t3\n", {.label_is_optional = true}, rows).signals[0]) == numbers{1, 5, 3});
+
+  CHECK(items("shorter.tsv", "7\t0.5\t3\n", {.label_is_optional = true}, rows).labels == texts{"7"});
+  CHECK(values_of(items("c_TEST.tsv", "0.5\t5\t3\n").signals[0]) == numbers{0.5, 5, 3});
 
   const dataset plain = items("a.csv", "7,1,5,3\n7,1,4,2\n", {.label = "2", .columns = {"3-4"}});
   const io::read_options optional{.label = "2", .label_is_optional = true, .columns = {"3-4"}};

@@ -175,6 +175,8 @@ TEST_CASE_FIXTURE(reader, "nucleotides are the same in any format and spelling")
       texts{"AACGNNCGTT"});
   CHECK(items("p.fa", ">p\nMELNNK\n").sequences == texts{"MELNNK"});
   CHECK(items("p.fa", ">p\nGATC\n", {}, items("q.fa", ">p\nMELNNK\n")).sequences == texts{"GATC"});
+  const std::string reads = "@a\nAC\n+\nII\n";
+  CHECK(items("b.fq", reads, {}, items("a.fq", reads, {.format = io::item_format::bytes})).sequences == texts{reads});
   CHECK(items("quote.txt", "> so she\nsaid it\n").sequences == texts{"> so she\nsaid it\n"});
   CHECK(refuses("p.faa", ">p\nMEL\n", "'E' is no nucleotide", {.both_strands = true}));
   CHECK(refuses("a.fq", "@a\nACGT\n+\nII", "a.fq:4: the last record is cut short"));
@@ -189,7 +191,7 @@ TEST_CASE_FIXTURE(reader, "records get names that tell them apart, and indexes b
   const dataset set = io::read_dataset(serial{}, path() / "in");
   CHECK(set.names == texts{"Homo sapiens", "Pan", "Homo erectus"});
   CHECK(has_note(set.notes, "a.fa.fai: skipped"));
-  write("in/report.txt", "three records");
+  write("in/letter.txt", "three records");
   CHECK_THROWS_AS(io::read_dataset(serial{}, path() / "in"), input_error);
 }
 
@@ -215,11 +217,14 @@ TEST_CASE_FIXTURE(reader, "texts are the same in lines and in a table") {
   }
   CHECK(items("a.tsv", "1\tthey lost the match\n0\tbake it slowly\n").labels == texts{"1", "0"});
   CHECK(has_note(items("a.tsv", lines + "Food\tfry it\n").notes, "'food' beside 'Food'"));
+  CHECK(items("train.tsv", "\tsentence\tlabel\n0\tthey lost\t1\n1\tbake it\t0\n").labels == texts{"1", "0"});
+  CHECK(refuses("a.txt", lines, "before its first tab", {.format = io::item_format::lines, .label = "2"}));
   CHECK(refuses("a.tsv", "to\tbe\n" + lines, "--header"));
 
   const dataset known = items("a.tsv", lines);
   const dataset fresh = items("new.txt", "salt\tand pepper\nfood\tsoup\nrice\n", {.label_is_optional = true}, known);
   CHECK(fresh.sequences == texts{"salt\tand pepper", "soup", "rice"});
+  CHECK(items("new.txt", "?\tsoup\n?\trice\n", {.label_is_optional = true}, known).sequences == texts{"soup", "rice"});
 }
 
 TEST_CASE_FIXTURE(reader, "characters, and a line end that counts") {

@@ -14,7 +14,8 @@ namespace detail {
 
 /// Gaps, and the marks of a base that is not known.
 inline bool is_no_base(char symbol) {
-  return symbol == 'N' || symbol == 'X' || symbol == '?' || symbol == '-' || symbol == '.' || symbol == '~';
+  return symbol == 'N' || symbol == 'X' || symbol == '?' || symbol == '-' || symbol == '.' || symbol == '~' ||
+         symbol == '*';
 }
 
 }  // namespace detail

@@ -29,9 +29,13 @@ inline bool is_folder_note(const std::string& name) {
 
 /// Whether a file is of a kind that lies beside sequences, and holds none.
 inline bool is_beside_sequences(const std::filesystem::path& path) {
-  return is_among(format_extension(path),
-                  {".fai", ".gzi", ".dict", ".gff", ".gff3", ".gtf", ".bed", ".vcf", ".tbi", ".md5", ".amb", ".ann",
-                   ".bwt", ".pac", ".sa",   ".bt2", ".mmi",  ".nhr", ".nin", ".nsq", ".phr", ".pin", ".psq"}) ||
+  const std::string stem = lower_case(bare_stem(path));
+  const bool is_report = format_extension(path) == ".txt" &&
+                         (stem.starts_with("md5") || stem.ends_with("_report") || stem.ends_with("_stats"));
+  return is_report ||
+         is_among(format_extension(path), {".json", ".jsonl", ".fai", ".gzi", ".dict", ".gff", ".gff3", ".gtf", ".bed",
+                                           ".vcf",  ".tbi",   ".md5", ".amb", ".ann",  ".bwt", ".pac",  ".sa",  ".bt2",
+                                           ".mmi",  ".nhr",   ".nin", ".nsq", ".phr",  ".pin", ".psq"}) ||
          is_folder_note(path.filename().string());
 }
 

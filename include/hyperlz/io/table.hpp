@@ -41,7 +41,9 @@ class table {
       header_.emplace_back(records_.cell(*layout.header, column));
     notes_.add(name_, data_.front() - (layout.header ? 1 : 0), "line", "above the data, skipped");
     notes_.add(name_, layout.comments, "comment", "among the data, skipped");
+    notes_.add(name_, records_.empty_rows(), "row", "of empty cells, skipped");
     drop_totals();
+
     check_widths(layout.width, options.is_ragged);
   }
 
@@ -124,8 +126,9 @@ class table {
   void drop_totals() {
     const auto is_total_name = [](std::string_view cell) {
       if (cell.ends_with(':')) cell.remove_suffix(1);
-      return cell.size() < 12 && detail::is_among(detail::lower_case(cell), {"total", "totals", "grand total", "sum",
-                                                                             "mean", "average", "summe", "gesamt"});
+      return cell.size() < 12 &&
+             detail::is_among(detail::lower_case(cell),
+                              {"total", "totals", "grand total", "sum", "mean", "average", "all", "summe", "gesamt"});
     };
     std::size_t end = rows();
     while (end > 2 && end + 3 > rows() && records_.count(data_[end - 1], is_total_name) != 0) --end;

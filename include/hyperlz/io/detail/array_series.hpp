@@ -21,7 +21,11 @@ inline io::axis_order axes_of(const std::vector<std::size_t>& shape, const file_
   if (options.axes || shape.size() == 1) return shape.size() == 1 ? channels_last : *options.axes;
   const auto refuse_if = [&](bool is_unlikely, const std::string& assumed, const std::string& others,
                              const char* same) {
-    if (!is_unlikely || job.earlier->items != nullptr) return;
+    const dataset* earlier = job.earlier->items;
+    const bool has_precedent =
+        earlier != nullptr && earlier->has_series() &&
+        (earlier->signals.front().rows() == shape.back() || earlier->signals.front().columns() == shape[1]);
+    if (!is_unlikely || has_precedent) return;
     throw input_error{job.path() + ": this would be " + assumed + "; give " + others + ", or --axes " + same +
                       " if this is meant"};
   };
@@ -37,7 +41,8 @@ inline io::axis_order axes_of(const std::vector<std::size_t>& shape, const file_
               "channels-last");
     return channels_last;
   }
-  refuse_if(shape[1] < 8 && shape[0] > 10 * shape[1], counted(shape[0], "item") + " by " + counted(shape[1], "instant"),
+  refuse_if(shape[1] < 15 && shape[0] > 10 * shape[1],
+            counted(shape[0], "item") + " by " + counted(shape[1], "instant"),
             "--axes channels-last for instants by channels", "no-channels");
   return no_channels;
 }

@@ -77,6 +77,11 @@ inline bool is_number(std::string_view text) {
   return (is_whole && !std::isnan(value)) || parse_any_number(text);
 }
 
+inline bool is_fraction(std::string_view text) {
+  const double value = parse_any_number(text).value_or(0);
+  return value != std::floor(value);
+}
+
 inline bool is_missing(std::string_view text) {
   return text.size() <= 4 && is_among(lower_case(text), {"", "?", "na", "n/a", "#n/a", "nan", "-nan", "null"});
 }

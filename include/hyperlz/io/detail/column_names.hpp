@@ -80,24 +80,38 @@ inline bool is_subject_name(std::string_view name) {
       name, {"subject", "subj", "patient", "participant", "user", "person", "volunteer", "animal", "speaker"});
 }
 
-/// Such a column is an identifier if it holds whole numbers; nitric oxide is `NO` too.
+inline bool is_recording_name(std::string_view name) {
+  return is_subject_name(name) ||
+         names_one_of(name, {"id", "session", "trial", "recording", "record", "series", "run"});
+}
+
+inline bool is_class_name(std::string_view name) { return names_one_of(name, {"label", "class"}); }
+
+/// Such a column is an identifier if it has no fractions.
 inline bool is_identifier_name(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
-  if (!words.empty() && (is_among(words.back(), {"id", "uid", "uuid", "idx", "no", "nr"}) || words.front() == "id"))
+  if (words.size() > 1 && !is_digit(name.back()) &&
+      (is_among(words.back(), {"id", "uid", "uuid", "idx", "no", "nr"}) || words.front() == "id" ||
+       names_one_of(name, {"sample", "case", "order", "account", "item", "product", "device", "run"})))
     return true;
-  return is_subject_name(name) ||
+  return (is_subject_name(name) && lower_case(name) != "user") || is_class_name(name) ||
          names_one_of(name, {"customer", "client", "student", "employee", "session", "trial", "recording", "record",
-                             "row", "serial", "index", "label", "class"}) ||
-         (words.size() > 1 &&
-          names_one_of(name, {"sample", "case", "order", "account", "item", "product", "device", "run"}));
+                             "row", "serial", "index", "uid", "uuid"});
+}
+
+/// Such a column is one only if it also behaves so: nitric oxide is `NO` too, and `lipid` ends as `movieid` does.
+inline bool may_be_identifier_name(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return lower.ends_with("id") || is_among(lower, {"no", "no.", "nr", "nr.", "user"});
 }
 
 /// Such a column is an index whatever it holds.
 inline bool is_index_name(std::string_view name) {
-  return is_among(lower_case(name), {"", "#", "id", "idx", "index", "unnamed: 0"});
+  return is_among(lower_case(name), {"", "#", "id", "idx", "unnamed: 0"});
 }
 
 inline bool is_time_name(std::string_view name) {
+  if (is_among(lower_case(name), {"year", "month", "day", "hour", "minute", "second"})) return true;
   const std::vector<std::string> words = words_of(name);
   return std::ranges::any_of(words,
                              [](const std::string& word) { return word.ends_with("timestamp") || word == "time"; }) ||

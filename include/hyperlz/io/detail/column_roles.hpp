@@ -55,23 +55,37 @@ struct named_columns {
     if (has_header && !earlier.channels.empty()) {
       values = require_names(job.path(), names, earlier.channels);
       if (label && std::ranges::count(values, *label) != 0) label.reset();
-    } else if (names.size() == earlier.table.width) {
+    } else if (names.size() == earlier.table.width && !is_index_name(names.front())) {
       values.assign(earlier.table.columns.begin(), earlier.table.columns.end());
     }
   }
 };
 
-/// Whether new rows have the column of labels that the earlier ones had. `cell_of(row, column)` gives a cell's text.
+/// Whether a column has a fraction that is none of the earlier classes. `cell_of(row, column)` gives a cell's text.
+template <std::invocable<std::size_t, std::size_t> CellOf>
+bool has_fractions(const file_job& job, std::size_t rows, std::size_t column, const CellOf& cell_of) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (is_fraction(cell_of(row, column)) && !job.earlier->classes.contains(cell_of(row, column))) return true;
+  }
+  return false;
+}
+
+/// Whether new rows have the column of labels that the earlier ones had: by its name, by what it holds beside its
+/// neighbor, or by the rows' width.
 template <std::invocable<std::size_t, std::size_t> CellOf>
 bool has_label_column(const file_job& job, std::span<const std::string> names, const std::string& label_name,
                       std::size_t rows, bool has_equal_rows, const CellOf& cell_of) {
-  if (!job.options->label_is_optional || label_name.empty()) return true;
+  if (!job.options->label_is_optional || label_name.empty() || job.earlier->items == nullptr) return true;
   const auto column = find_column(names, label_name);
-  if (job.earlier->items == nullptr) return true;
   if (!column) return false;
   if (!is_number(names[*column]) && find_name(names, label_name)) return true;
-  const std::size_t width = job.earlier->items->table.width;
-  if (has_equal_rows && (names.size() == width || names.size() + 1 == width)) return names.size() == width;
+  if (has_fractions(job, rows, *column, cell_of)) return false;
+  const table_place& earlier = job.earlier->items->table;
+  const bool are_rows_series = earlier.is_by_row || (earlier.width == 0 && *column == 0);
+  if (are_rows_series && names.size() > 1 && has_fractions(job, rows, *column == 0 ? 1 : *column - 1, cell_of))
+    return true;
+  if (has_equal_rows && (names.size() == earlier.width || names.size() + 1 == earlier.width))
+    return names.size() == earlier.width;
   for (std::size_t row = 0; row < rows; ++row) {
     const std::string cell = plain_label(cell_of(row, *column));
     if (is_number(cell) && !job.earlier->classes.contains(cell)) return false;
@@ -101,6 +115,8 @@ class column_roles : public named_columns {
     return std::nullopt;
   }
 
+  [[nodiscard]] std::optional<std::size_t> subjects() const { return identifier_with(is_subject_name); }
+
   /// Makes the one column of texts the only value, if the table holds texts and no series.
   bool choose_texts(const file_job& job) {
     if (are_values_named)
@@ -108,16 +124,19 @@ class column_roles : public named_columns {
              job.options->window == 0;
     std::vector<std::size_t> rest = values;
     rest.insert(rest.end(), texts.begin(), texts.end());
-    const bool lacks_label = !label && rest.size() == 2;
+    const auto classes = label ? std::nullopt : identifier_with(is_class_name);
+    const bool lacks_label = !label && !classes && rest.size() == 2;
     if (texts.empty() || job.options->window != 0 || (rest.size() != 1 && !lacks_label)) return false;
     const std::size_t text = std::ranges::max(texts, {}, [this](std::size_t column) { return distinct(column); });
     if (!values.empty() && !is_prose(text)) return false;
     if (lacks_label) label = rest[0] == text ? rest[1] : rest[0];
+    if (classes) std::erase(identifiers, *(label = classes));
     values = {text};
     std::erase_if(texts, [&, this](std::size_t column) { return column == text || column == label; });
     return true;
   }
 
+  /// An empty cell is an error, if `noun` says what it should be.
   [[nodiscard]] std::vector<std::string> cells_of(std::optional<std::size_t> column, const std::string& noun) const {
     std::vector<std::string> cells(column ? file_->rows() : 0);
     for (std::size_t row = 0; row < cells.size(); ++row) {
@@ -131,6 +150,11 @@ class column_roles : public named_columns {
     std::vector<std::string> names;
     for (const std::size_t column : columns) names.push_back(file_->column_name(column));
     return names;
+  }
+
+  /// New items need no labels.
+  [[nodiscard]] std::vector<std::string> labels(const file_job& job) const {
+    return cells_of(label, job.options->label_is_optional ? "" : "label");
   }
 
   /// Says what is left out, unless the user has named the columns.
@@ -183,17 +207,21 @@ class column_roles : public named_columns {
     return true;
   }
 
+  [[nodiscard]] std::optional<std::size_t> identifier_with(bool (*has_name)(std::string_view)) const {
+    const auto found = std::ranges::find_if(
+        identifiers, [&, this](std::size_t column) { return has_name(file_->column_name(column)); });
+    return found != identifiers.end() ? std::optional{*found} : std::nullopt;
+  }
+
   [[nodiscard]] bool is_identifier(std::size_t column, const std::string& name) const {
-    const auto is_whole = [](std::string_view cell) {
-      const double value = parse_any_number(cell).value_or(0);
-      return value == std::floor(value);
-    };
-    // A column of classes in words is a text, which may yet become the label.
-    const bool is_class = !file_->is_numeric(column) && names_one_of(name, {"label", "class"});
-    const bool is_lone_label =
-        file_->columns() == 2 && names_one_of(name, {"label", "class"}) && !file_->is_numeric(1 - column);
-    return is_index_name(name) ||
-           (is_identifier_name(name) && !is_class && !is_lone_label && all_cells(column, is_whole));
+    if (is_index_name(name)) return true;
+    if (!(is_identifier_name(name) || may_be_identifier_name(name)) || !all_cells(column, std::not_fn(is_fraction)))
+      return false;
+    if (is_identifier_name(name) || !file_->is_numeric(column)) return true;
+    std::size_t runs = 1;
+    for (std::size_t row = 1; row < file_->rows(); ++row)
+      runs += file_->cell(row, column) != file_->cell(row - 1, column) ? 1U : 0U;
+    return 8 * runs <= file_->rows() || distinct(column) == file_->rows();
   }
 
   [[nodiscard]] std::size_t distinct(std::size_t column) const {

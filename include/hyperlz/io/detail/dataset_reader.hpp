@@ -75,7 +75,6 @@ class dataset_reader {
     file_contents contents{};
     std::filesystem::perms permissions{};
     std::filesystem::path folder{};
-    std::vector<std::string> subjects{};  ///< One a recording, if the file is rows of instants
 
     dataset& items() { return std::get<dataset>(contents); }
   };
@@ -113,7 +112,7 @@ class dataset_reader {
       auto* rows = std::get_if<number_rows>(&own.contents);
       if (rows == nullptr) return;
       if (!rows->are_columns_settled) vote.apply(*rows, own.job.notes, wanted);
-      own.contents = recordings_in(std::move(*rows), own.job, own.subjects);
+      own.contents = recordings_in(std::move(*rows), own.job);
     });
   }
 
@@ -141,9 +140,9 @@ class dataset_reader {
       const std::string fallback = file.label.empty() && files_are_classes ? bare_stem(file.path) : file.label;
       for (std::size_t item = 0; item < more.size(); ++item) {
         // A file is one recording session, or one sample of its subfolder's class.
-        if (!own.subjects.empty() || (more.labels[item].empty() && !file.label.empty() && !more.has_series())) {
-          const bool has_subject = !own.subjects.empty() && !own.subjects[item].empty();
-          const std::string origin = has_subject ? "subject " + own.subjects[item] : "file " + own.job.path();
+        if (!own.job.subjects.empty() || (more.labels[item].empty() && !file.label.empty() && !more.has_series())) {
+          const bool has_subject = !own.job.subjects.empty() && !own.job.subjects[item].empty();
+          const std::string origin = has_subject ? "subject " + own.job.subjects[item] : "file " + own.job.path();
           items.origins.push_back(
               origins.try_emplace(origin, static_cast<std::uint32_t>(origins.size())).first->second);
         }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <hyperlz/core/dataset.hpp>
 #include <hyperlz/io/detail/notes.hpp>
 #include <hyperlz/io/read_options.hpp>
 #include <hyperlz/io/sources.hpp>
 #include <set>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace hyperlz::detail {
 
@@ -26,6 +25,7 @@ struct file_job {
   const io::read_options* options;
   const precedent* earlier;
   note_list notes{};
+  std::vector<std::string> subjects{};  ///< One an item, or none. An empty one stands for the file.
 
   [[nodiscard]] std::string path() const { return file->path.string(); }
 };

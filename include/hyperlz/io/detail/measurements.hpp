@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <hyperlz/io/detail/number_rows.hpp>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -47,7 +48,8 @@ struct column_steps {
   /// A clock may start again with each recording, and one that is named so may run backwards or stand still.
   [[nodiscard]] bool is_clock(bool has_time_name, bool is_first) const {
     constexpr double epoch_seconds = 1e9;
-    if (has_time_name && 10 * std::min(rises, falls) < values) return true;
+    if (has_time_name && 10 * std::min(rises, falls) < values && 3 * std::min(rises, falls) <= std::max(rises, falls))
+      return true;
     return (least > epoch_seconds && covers(values - 1 - falls, 0.9)) || (is_first && covers(rises, 0.9)) ||
            (covers(rises, 0.99) && covers(even, 0.9));
   }
@@ -90,21 +92,25 @@ class measurement_vote {
     }
   }
 
-  /// Leaves out what is no measurement, but never the last column. Next to `wanted` channels of earlier items, only
-  /// the clocks that are too many go.
+  /// Leaves out what is no measurement. The last column that remains stays, unless its name confirms it as a clock.
+  /// Next to `wanted` channels of earlier items, only the clocks that are too many go.
   void apply(number_rows& rows, note_list& notes, std::optional<std::size_t> wanted) const {
-    std::vector<std::size_t> kept;
+    std::vector<std::size_t> kept(rows.values.columns());
+    std::iota(kept.begin(), kept.end(), 0);
     std::map<std::string_view, std::vector<std::string>> left_out;
-    std::size_t left = rows.values.columns();
-    for (std::size_t at = 0; at < rows.values.columns(); ++at) {
-      const std::string_view cause = cause_to_leave(columns_.at(lower_case(rows.column_name(at))), wanted.has_value());
-      if (cause.empty() || left <= wanted.value_or(1)) {
-        kept.push_back(at);
-        continue;
-      }
-      left_out[cause].push_back(rows.column_name(at));
-      --left;
+    std::size_t left = kept.size();
+    for (const bool are_times : {true, false}) {
+      std::erase_if(kept, [&, this](std::size_t at) {
+        const std::string name = rows.column_name(at);
+        const std::string_view cause = cause_to_leave(columns_.at(lower_case(name)), wanted.has_value());
+        const bool is_time = meaning_ == row_meaning::instant && is_time_name(name);
+        if (cause.empty() || is_time != are_times || left <= wanted.value_or(is_time ? 0 : 1)) return false;
+        left_out[cause].push_back(name);
+        --left;
+        return true;
+      });
     }
+    if (kept.empty()) throw input_error{rows.file + ": the only numbers are times; --columns takes them all the same"};
     for (const auto& [cause, names] : left_out)
       notes.add(rows.file, "not using " + listed(names) + " (" + std::string{cause} + ")");
     rows.keep_columns(kept);

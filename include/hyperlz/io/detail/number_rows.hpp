@@ -76,7 +76,7 @@ inline number_rows rows_of_table(const io::table& file, const column_roles& role
   roles.report(job);
   number_rows rows{file.name(), file.numbers(roles.values), roles.values, file.columns(), roles.are_values_named};
   if (file.has_header()) rows.column_names = roles.names_of(roles.values);
-  rows.labels = roles.cells_of(roles.label, "label");
+  rows.labels = roles.labels(job);
   rows.groups = roles.cells_of(roles.group, "group");
   rows.lines.resize(file.rows());
   for (std::size_t row = 0; row < file.rows(); ++row) rows.lines[row] = file.line_of(row);

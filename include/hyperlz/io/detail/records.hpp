@@ -57,6 +57,9 @@ class records {
   /// Whether it starts with `#`, as comments do, and some data. A first cell that is only `#` is no mark.
   [[nodiscard]] bool is_marked(std::size_t row) const { return rows_[row].is_marked; }
 
+  /// Those that were dropped and had separators or quotes.
+  [[nodiscard]] std::size_t empty_rows() const { return empty_rows_; }
+
   /// The first line on which a quote opens and is never closed.
   [[nodiscard]] std::optional<std::size_t> open_quote() const { return open_quote_; }
 
@@ -75,6 +78,7 @@ class records {
 
   void add_row(std::string_view& rest, std::size_t line, bool is_marked) {
     const std::size_t first = ends_.size();
+    const std::string_view start = rest;
     for (bool has_ended = false; !has_ended;) {
       while (is_padding(rest.front())) rest.remove_prefix(1);
       if (separator_ == ' ' && rest.front() == '\n' && ends_.size() > first) break;
@@ -89,7 +93,10 @@ class records {
       if (!has_ended) rest.remove_prefix(1);
     }
     rest.remove_prefix(1);
-    if (text_.size() == ends_[first - 1]) return ends_.resize(first);
+    if (text_.size() == ends_[first - 1]) {
+      empty_rows_ += trimmed(start.substr(0, start.size() - rest.size() - 1)).empty() ? 0U : 1U;
+      return ends_.resize(first);
+    }
     rows_.push_back({ends_.size() - 1, line & (~std::size_t{0} >> 1), is_marked});
   }
 
@@ -123,6 +130,7 @@ class records {
   std::string text_;
   std::vector<std::size_t> ends_{0};
   std::vector<row_entry> rows_;
+  std::size_t empty_rows_ = 0;
   std::optional<std::size_t> open_quote_;
 };
 

@@ -26,12 +26,25 @@ class table_layout {
   table_layout(const records& rows, const std::string& file, std::optional<bool> has_header,
                std::span<const std::string> names)
       : rows_{&rows}, names_{names} {
-    const std::vector<std::size_t> telling = telling_rows(rows);
+    std::vector<std::size_t> telling = telling_rows(rows);
+    const auto top = telling.begin() + std::min<std::ptrdiff_t>(std::ssize(telling), sampled_rows);
+    const auto named = std::find_if(telling.begin(), top, [this](std::size_t row) { return is_named(row); });
+    // What stands above a header that is known by name has no say, even if it holds numbers.
+    std::size_t first = named != top && has_header != false ? *named : 0;
+    std::erase_if(telling, [&](std::size_t row) { return row < first; });
     width = usual_width(rows, telling);
     find_numeric_columns(telling);
     const bool has_numbers = std::ranges::count(is_numeric, true) != 0;
-    std::size_t first = 0;
-    while (first < rows.size() && !(has_numbers ? holds_numbers(first) : holds_texts(first))) ++first;
+    const auto next_data = [&, this](std::size_t row) {
+      while (row < rows.size() && !(has_numbers ? holds_numbers(row) : holds_texts(row))) ++row;
+      return row;
+    };
+    first = next_data(first);
+    // Short rows above a full one of names are a logger's settings.
+    std::size_t full = first;
+    while (full < rows.size() && rows.width(full) < width) ++full;
+    if (has_numbers && full > first && full < rows.size() && tally(full).numbers == 0 && tally(full).words != 0)
+      first = next_data(full);
     take_data_from(first);
     if (data.empty() || has_header == false) return;
 

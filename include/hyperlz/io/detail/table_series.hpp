@@ -14,22 +14,6 @@
 // Rows of numbers as series: each row an instant, or each row a whole series.
 namespace hyperlz::detail {
 
-/// Finds the subjects, and where an identifier changes between stretches that are long enough for windows.
-inline void find_recordings(number_rows& rows, const io::table& file, const column_roles& roles,
-                            const io::read_options& options) {
-  for (const std::size_t column : roles.identifiers) {
-    std::vector<std::size_t> changes;
-    for (std::size_t row = 1; row < file.rows(); ++row) {
-      if (file.cell(row, column) != file.cell(row - 1, column)) changes.push_back(row);
-    }
-    const bool is_subject = rows.subjects.empty() && is_subject_name(file.column_name(column));
-    if (file.rows() / (changes.size() + 1) < std::max<std::size_t>(8, (is_subject ? 1 : 2) * options.window)) continue;
-    if (is_subject) rows.subjects = roles.cells_of(column, "");
-    if (options.window != 0) rows.breaks.insert(rows.breaks.end(), changes.begin(), changes.end());
-  }
-  std::ranges::sort(rows.breaks);
-}
-
 /// Numbers each row's recording: a run of rows with one label and group, and no break.
 inline std::vector<std::uint32_t> recording_of_row(const number_rows& rows, const io::read_options& options) {
   std::vector<std::uint32_t> recordings(rows.values.rows());
@@ -40,7 +24,7 @@ inline std::vector<std::uint32_t> recording_of_row(const number_rows& rows, cons
   std::map<std::pair<std::string, std::string>, std::uint32_t> joined;
   for (std::size_t row = 0; row < recordings.size(); ++row) {
     if (row != 0 && !changes(rows.labels, row) && !changes(rows.groups, row) &&
-        (joins || !std::ranges::binary_search(rows.breaks, row))) {
+        !std::ranges::binary_search(rows.breaks, row)) {
       recordings[row] = recordings[row - 1];
     } else if (joins) {
       const std::pair key{rows.labels.empty() ? "" : rows.labels[row], rows.groups.empty() ? "" : rows.groups[row]};
@@ -64,8 +48,8 @@ inline void refuse_short_recordings(const number_rows& rows, std::size_t recordi
                     "if this is meant"};
 }
 
-/// Rows are instants. `subjects` gets each recording's subject, or an empty name.
-inline dataset recordings_in(number_rows rows, file_job& job, std::vector<std::string>& subjects) {
+/// Rows are instants.
+inline dataset recordings_in(number_rows rows, file_job& job) {
   const io::read_options& options = *job.options;
   std::vector<std::vector<std::size_t>> members;
   for (std::size_t row = 0; const std::uint32_t recording : recording_of_row(rows, options)) {
@@ -84,7 +68,7 @@ inline dataset recordings_in(number_rows rows, file_job& job, std::vector<std::s
                         [&](std::size_t row) { return rows.where(own[row]); }),
               job.file->name + (part.empty() ? "" : ":" + part), label);
     if (!rows.groups.empty()) items.groups.push_back(rows.groups[own.front()]);
-    subjects.push_back(rows.subjects.empty() ? "" : rows.subjects[own.front()]);
+    job.subjects.push_back(rows.subjects.empty() ? "" : rows.subjects[own.front()]);
   }
   items.channels = rows.column_names;
   items.table = {rows.width, {rows.columns.begin(), rows.columns.end()}, false};
@@ -106,14 +90,6 @@ inline dataset series_by_row(const number_rows& rows, std::size_t channels, bool
   }
   items.groups = rows.groups;
   gaps.report(rows.file, job.notes);
-  return items;
-}
-
-inline dataset read_series_rows(io::input_file file, file_job& job) {
-  const io::table cells = open_table(std::move(file), job, true);
-  const column_roles roles{cells, job, job.options->label.empty() ? "1" : job.options->label};
-  dataset items = series_by_row(rows_of_table(cells, roles, job), 1, false, job);
-  items.table = {cells.columns(), {}, true};
   return items;
 }
 

@@ -22,7 +22,8 @@ inline dataset read_whole_file(io::input_file file, file_job& job) {
   return items;
 }
 
-/// New lines need no labels. What stands before a tab is one if it is a known class, or if it is on most lines.
+/// New lines need no labels. What stands before a tab is one if it is a known class. It is one throughout if most
+/// lines have a known class, or if all have a single word there.
 inline std::vector<bool> find_labeled_lines(const dataset& lines, const file_job& job) {
   std::vector<bool> is_labeled;
   std::size_t known = 0;
@@ -32,7 +33,10 @@ inline std::vector<bool> find_labeled_lines(const dataset& lines, const file_job
     known +=
         is_labeled.back() && job.earlier->classes.contains(trimmed(std::string_view{line}.substr(0, tab))) ? 1U : 0U;
   }
-  if (!job.options->label_is_optional || job.earlier->items == nullptr || 2 * known >= lines.size()) return is_labeled;
+  const auto starts_with_word = [](const std::string& line) { return line.find('\t') < line.find(' '); };
+  if (!job.options->label_is_optional || job.earlier->items == nullptr || 2 * known > lines.size() ||
+      std::ranges::all_of(lines.sequences, starts_with_word))
+    return is_labeled;
   for (std::size_t item = 0; item < lines.size(); ++item) {
     const std::string_view line = lines.sequences[item];
     is_labeled[item] = is_labeled[item] && job.earlier->classes.contains(trimmed(line.substr(0, line.find('\t'))));
@@ -68,6 +72,11 @@ inline dataset read_lines(io::input_file file, file_job& job, bool has_labels) {
            ? *job.options->has_header
            : is_labeled[first] && is_header(judge_first_texts(items.size() - first, 2, cell), items.names[first])))
     ++first;
+  const std::string label = lower_case(job.options->label);
+  if (!is_among(label, {"", "1"}) && !job.options->label_is_optional &&
+      (first == 0 || lower_case(items.labels[first - 1]) != label))
+    throw input_error{job.path() +
+                      ": a line's label is what stands before its first tab; for another column, give --format table"};
   job.notes.add(job.path(), first, "line", "above the data, skipped");
   for (std::vector<std::string>* list : {&items.sequences, &items.names, &items.labels})
     list->erase(list->begin(), list->begin() + static_cast<std::ptrdiff_t>(first));
@@ -79,7 +88,7 @@ inline dataset texts_in(const io::table& file, const column_roles& roles, file_j
   roles.report(job);
   const std::size_t column = roles.values.front();
   const auto names = roles.row_names();
-  std::vector<std::string> labels = roles.cells_of(roles.label, "label");
+  std::vector<std::string> labels = roles.labels(job);
   dataset items;
   for (std::size_t row = 0; row < file.rows(); ++row) {
     const bool is_named = names && std::ranges::count(roles.identifiers, *names) != 0;
@@ -88,6 +97,7 @@ inline dataset texts_in(const io::table& file, const column_roles& roles, file_j
               labels.empty() ? "" : std::move(labels[row]));
   }
   items.groups = roles.cells_of(roles.group, "group");
+  job.subjects = roles.cells_of(roles.subjects(), "");
   if (file.has_header()) items.channels = {file.column_name(column)};
   items.table = {file.columns(), {column}, false};
   job.notes.add(job.path(), "texts in " + in_quotes(file.column_name(column)) +
