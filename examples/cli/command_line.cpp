@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <exception>
@@ -149,6 +151,13 @@ void handle_signals() {
   }
 }
 
+/// glibc keeps freed blocks of up to 32 MiB resident, which a small limit has no room for.
+void return_freed_memory([[maybe_unused]] std::size_t limit) {
+#ifdef M_MMAP_THRESHOLD
+  if (limit != 0 && limit < (1U << 30)) ::mallopt(M_MMAP_THRESHOLD, 1 << 17);  // NOLINT(concurrency-mt-unsafe)
+#endif
+}
+
 class command_line {
  public:
   explicit command_line(settings& options) : options_{options} {
@@ -176,6 +185,7 @@ class command_line {
     options_.command = command.get_name();
     for (const CLI::Option* option : command.parse_order()) options_.given.insert(option->get_name());
     refuse_unused_options(options_);
+    return_freed_memory(options_.memory);
     io::read_options& reading = options_.reading;
     reading.memory = options_.memory;
     // Counts are of the letters as they stand, unless the user asks for more.

@@ -25,7 +25,7 @@ namespace {
 /// columns as the picture and `room` can take. `read_row(row, out)` copies a row.
 template <class Number, std::invocable<std::size_t, std::span<Number>> ReadRow>
 std::string heat_map_of(const pair_job& job, const ReadRow& read_row, std::size_t room, const std::string& title) {
-  constexpr double bytes_an_entry = 40;
+  constexpr double bytes_an_entry = 100;  // For the sample, its tree and its picture
   const auto side =
       static_cast<std::size_t>(std::clamp(std::sqrt(static_cast<double>(room) / bytes_an_entry), 64., 1540.));
   struct sample {

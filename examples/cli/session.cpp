@@ -1,9 +1,5 @@
 #include "session.hpp"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include <hyperlz/core/classes.hpp>
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/io/output_file.hpp>
@@ -90,10 +86,6 @@ dataset session::load(const paths& inputs, const io::read_options& reading, cons
     options.refuse({"--class-column"}, "items without classes");
   for (std::size_t item = 0; item < items.size(); ++item) longest_ = std::max(longest_, length_of(items, item));
   reserve(bytes_of(items), "the inputs");
-#ifdef __GLIBC__
-  // What reading took and freed would otherwise stay resident, beside all that the limit allows.
-  if (options.memory != 0) ::malloc_trim(0);
-#endif
   return items;
 }
 
