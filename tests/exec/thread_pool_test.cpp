@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <hyperlz/core/cpu_dispatch.hpp>
 #include <hyperlz/exec/thread_pool.hpp>
+#include <hyperlz/simd/cpu_dispatch.hpp>
 #include <stdexcept>
 #include <thread>
 #include <vector>

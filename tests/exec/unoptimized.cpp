@@ -1,6 +1,6 @@
 // Compiled without optimisation, unlike the test that calls it.
 
-#include <hyperlz/core/cpu_dispatch.hpp>
+#include <hyperlz/simd/cpu_dispatch.hpp>
 
 std::size_t widest_without_optimisation() {
   return hyperlz::detail::call_widest([]<std::size_t Bytes>() { return Bytes; });

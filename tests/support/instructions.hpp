@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hyperlz/core/cpu_dispatch.hpp>
+#include <hyperlz/simd/cpu_dispatch.hpp>
 
 namespace hyperlz::test {
 

@@ -5,8 +5,8 @@
 #include <concepts>
 #include <cstddef>
 #include <future>
-#include <hyperlz/cluster/detail/block_solver.cuh>
-#include <hyperlz/cluster/detail/device_landscape.cuh>
+#include <hyperlz/cluster/detail/objective/device_landscape.cuh>
+#include <hyperlz/cluster/detail/search/block_solver.cuh>
 #include <hyperlz/cluster/hscm.hpp>
 #include <memory>
 #include <optional>

@@ -6,9 +6,9 @@
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/core/matrix.hpp>
-#include <hyperlz/core/registers.hpp>
 #include <hyperlz/core/tree.hpp>
 #include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/simd/registers.hpp>
 #include <numeric>
 #include <tuple>
 #include <utility>

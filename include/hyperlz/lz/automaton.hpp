@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <hyperlz/core/error.hpp>
-#include <hyperlz/lz/detail/host_automaton_index.hpp>
+#include <hyperlz/lz/detail/automaton/host_automaton_index.hpp>
 #include <hyperlz/lz/searcher.hpp>
 #include <optional>
 #include <span>

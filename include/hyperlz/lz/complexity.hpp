@@ -10,9 +10,9 @@
 #include <hyperlz/core/sequence.hpp>
 #include <hyperlz/exec/serial.hpp>
 #include <hyperlz/lz/automatic.hpp>
-#include <hyperlz/lz/detail/block_plan.hpp>
-#include <hyperlz/lz/detail/short_parse.hpp>
-#include <hyperlz/lz/detail/single_parse.hpp>
+#include <hyperlz/lz/detail/matrix/block_plan.hpp>
+#include <hyperlz/lz/detail/single/short_parse.hpp>
+#include <hyperlz/lz/detail/single/single_parse.hpp>
 #include <hyperlz/lz/packed_corpus.hpp>
 #include <hyperlz/lz/searcher.hpp>
 #include <span>

@@ -7,7 +7,7 @@
 #include <hyperlz/core/sequence.hpp>
 #include <hyperlz/lz/automatic.hpp>
 #include <hyperlz/lz/block_sink.hpp>
-#include <hyperlz/lz/detail/matrix_writer.hpp>
+#include <hyperlz/lz/detail/matrix/matrix_writer.hpp>
 #include <hyperlz/lz/distances.hpp>
 #include <string>
 

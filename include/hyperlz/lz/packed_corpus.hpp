@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/buffer.hpp>
-#include <hyperlz/core/cpu_dispatch.hpp>
 #include <hyperlz/core/executor.hpp>
 #include <hyperlz/core/sequence.hpp>
-#include <hyperlz/lz/detail/alphabet.hpp>
+#include <hyperlz/lz/detail/text/alphabet.hpp>
 #include <hyperlz/lz/packed_sequence.hpp>
+#include <hyperlz/simd/cpu_dispatch.hpp>
 #include <span>
 #include <string>
 #include <vector>

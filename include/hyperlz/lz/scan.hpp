@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/core/cpu_dispatch.hpp>
-#include <hyperlz/lz/detail/matching.hpp>
+#include <hyperlz/lz/detail/text/matching.hpp>
 #include <hyperlz/lz/searcher.hpp>
+#include <hyperlz/simd/cpu_dispatch.hpp>
 #include <span>
 #include <vector>
 

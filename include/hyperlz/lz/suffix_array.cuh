@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/memory.hpp>
-#include <hyperlz/lz/detail/chunked_parse.cuh>
-#include <hyperlz/lz/detail/earlier_neighbors.cuh>
-#include <hyperlz/lz/detail/pair_parser.hpp>
-#include <hyperlz/lz/detail/replicated_index.cuh>
-#include <hyperlz/lz/detail/suffix_sort.cuh>
+#include <hyperlz/lz/detail/matrix/replicated_index.cuh>
+#include <hyperlz/lz/detail/suffix/chunked_parse.cuh>
+#include <hyperlz/lz/detail/suffix/earlier_neighbors.cuh>
+#include <hyperlz/lz/detail/suffix/pair_parser.hpp>
+#include <hyperlz/lz/detail/suffix/suffix_sort.cuh>
 #include <hyperlz/lz/suffix_array.hpp>
 #include <vector>
 

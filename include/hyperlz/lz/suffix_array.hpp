@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <hyperlz/lz/detail/host_suffix_index.hpp>
+#include <hyperlz/lz/detail/suffix/host_suffix_index.hpp>
 #include <hyperlz/lz/searcher.hpp>
 
 namespace hyperlz {

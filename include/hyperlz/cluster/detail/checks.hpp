@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <hyperlz/cluster/detail/landscape.hpp>
+#include <hyperlz/cluster/detail/objective/landscape.hpp>
 #include <hyperlz/cluster/options.hpp>
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/core/team.hpp>

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/cluster/detail/checks.hpp>
-#include <hyperlz/cluster/detail/search.hpp>
+#include <hyperlz/cluster/detail/search/search.hpp>
 #include <hyperlz/cluster/options.hpp>
 #include <memory>
 #include <optional>

@@ -3,10 +3,10 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
-#include <hyperlz/core/cpu_dispatch.hpp>
 #include <hyperlz/core/executor.hpp>
 #include <hyperlz/core/team.hpp>
 #include <hyperlz/exec/serial.hpp>
+#include <hyperlz/simd/cpu_dispatch.hpp>
 
 namespace hyperlz::detail {
 

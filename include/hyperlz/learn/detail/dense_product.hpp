@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/buffer.hpp>
-#include <hyperlz/core/registers.hpp>
 #include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/simd/registers.hpp>
 
 namespace hyperlz::detail {
 

@@ -9,8 +9,8 @@
 #include <cstddef>
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/buffer.hpp>
-#include <hyperlz/core/registers.hpp>
 #include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/simd/registers.hpp>
 #include <limits>
 #include <utility>
 #include <vector>

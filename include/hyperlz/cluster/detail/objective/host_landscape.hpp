@@ -1,0 +1,177 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/cluster/detail/objective/landscape.hpp>
+#include <hyperlz/cluster/detail/objective/tile_set.hpp>
+#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/simd/simd_crew.hpp>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace hyperlz::detail {
+
+/// Adding up a register's lanes is slow, so where there is room each sum keeps them apart until the end.
+template <class Crew>
+struct host_sums {
+  double* totals;
+  typename Crew::real* by_lane;
+
+  [[nodiscard]] bool wanted() const { return totals != nullptr; }
+
+  HYPERLZ_INLINE void add(std::uint32_t index, const typename Crew::lanes& values) const {
+    if (by_lane != nullptr) {
+      Crew::store(Crew::load(by_lane + index * Crew::width) + values, by_lane + index * Crew::width);
+    } else {
+      totals[index] += Crew::sum(values);
+    }
+  }
+  HYPERLZ_INLINE void add_mass(std::uint32_t index, const typename Crew::lanes& values) const { add(index, values); }
+};
+
+/// How many parts a pass is cut into. It depends on the problem alone, and the parts are added in order.
+inline std::size_t pass_chunks(std::size_t points, std::size_t clusters, std::size_t dimensions) {
+  const std::size_t by_work = points * clusters * (dimensions + 2) >> (dimensions <= 4 ? 20 : 18);
+  const std::size_t by_memory = (std::size_t{1} << 25) / (clusters * (dimensions + 1));
+  return std::clamp<std::size_t>(std::min({by_work, by_memory, points / 256}), 1, 128);
+}
+
+/// Points in host memory. Tiles are either kept, or made from the points as a pass reaches them.
+template <std::floating_point Real>
+class host_landscape final : public landscape {
+ public:
+  using kept_tiles = std::shared_ptr<const buffer<Real>>;
+
+  host_landscape(executor_ref exec, const point_source& points, std::span<const double> weights, frame units,
+                 kept_tiles tiles = {})
+      : landscape{points.size, points.dimensions, weights},
+        exec_{std::move(exec)},
+        points_{points},
+        units_{std::move(units)},
+        tiles_{std::move(tiles)},
+        scratch_(exec_.lanes()) {}
+
+  [[nodiscard]] matrix<double> rows(std::span<const std::size_t> points) const override {
+    auto result = matrix<double>::for_overwrite(points.size(), dimensions());
+    for (std::size_t row = 0; row < points.size(); ++row) {
+      for (std::size_t column = 0; column < dimensions(); ++column) result(row, column) = points_(points[row], column);
+    }
+    units_.enter(result);
+    return result;
+  }
+
+ private:
+  static constexpr std::size_t width = host_tile_width;
+
+  double run_pass(const pass_request& request) override {
+    const centre_table<Real> centres = tabulate_centres(request.centres, request.clusters, dimensions(), table_);
+
+    // A chunk's row holds its objective, its work and its sums.
+    const std::size_t sums = request.sums != nullptr ? request.clusters * (dimensions() + 1) : 0;
+    const std::size_t row = divide_up<std::size_t>(2 + sums, 8) * 8;
+    const std::size_t chunks = pass_chunks(size(), request.clusters, dimensions());
+    const std::size_t tiles = divide_up(size(), width);
+    parts_.resize(chunks * row);
+    // Loops over two dimensions cost as much as their work, so the search's precision gets a version without.
+    const auto run_tiles = dimensions() == 2 ? &host_landscape::run_chunk < std::same_as<Real, float> ? 2 : 0 >
+                                             : &host_landscape::run_chunk<0>;
+    const team peers = chunks > 1 ? exec_.peers() : team{};
+    const item_range mine = peers.my_share(chunks);
+    exec_.run(mine.size(), [&, this](std::size_t task, std::size_t lane) {
+      const std::size_t chunk = mine.begin + task;
+      std::fill_n(&parts_[chunk * row], row, 0);
+      (this->*run_tiles)(request, centres, chunk * tiles / chunks, (chunk + 1) * tiles / chunks, scratch_[lane],
+                         &parts_[chunk * row]);
+    });
+    peers.exchange(parts_.data(), [&](std::size_t rank) { return peers.first_of(chunks, rank) * row; });
+    exchange_outputs(peers, request, [&, this](std::size_t rank) {
+      return std::min(size(), peers.first_of(chunks, rank) * tiles / chunks * width);
+    });
+    for (std::size_t chunk = 1; chunk < chunks; ++chunk) {
+      for (std::size_t at = 0; at < row; ++at) parts_[at] += parts_[chunk * row + at];
+    }
+    std::copy_n(&parts_[2], sums, request.sums);
+    work += static_cast<std::uint64_t>(parts_[1]);
+    return parts_[0];
+  }
+
+  template <std::uint32_t Dimensions>
+  void run_chunk(const pass_request& request, const centre_table<Real>& centres, std::size_t begin, std::size_t end,
+                 buffer<Real>& scratch, double* part) const {
+    // Points in the caller's order seldom lie together, so their boxes pay only against very many centres.
+    const bool boxed = dimensions() <= most_boxed_dimensions && (tiles_ || centres.count >= 1024);
+    const std::size_t numbers = tile_size(dimensions(), width);
+    const smoothing<Real> shape = request.shape.scaled<Real>(1);
+    const std::size_t sums = request.sums != nullptr ? centres.count * (dimensions() + 1) : 0;
+    const std::size_t apart = sums <= 4096 && centres.count <= 2 * (end - begin) ? sums : 0;
+    // Kept tiles lie in the order of a kd-tree, so a run of them is near few of many centres.
+    const std::size_t run = tiles_ && boxed && centres.count >= 96
+                                ? std::bit_ceil(static_cast<std::size_t>(std::sqrt(centres.count) / 2))
+                                : 0;
+    buffer<Real> shortlist(run != 0 ? centres.size() : 0);
+    buffer<std::uint32_t> shortlisted(run != 0 ? centres.count : 0);
+    const std::size_t smoothing_size = shape.tau > 0 ? smoothing_scratch(centres.count, width) : 0;
+    scratch.resize(std::max(scratch.size(), numbers + smoothing_size + apart * width));
+    Real* by_lane = apart != 0 ? &scratch[numbers + smoothing_size] : nullptr;
+    std::fill_n(by_lane, apart * width, 0);
+    call_widest<widest_crew<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+      using crew = simd_crew<Real, Bytes>;
+      tile_pass<crew, host_sums<crew>, Dimensions> pass{centres, boxed, {sums != 0 ? part + 2 : nullptr, by_lane}};
+      double objective = 0;
+      for (std::size_t tile = begin; tile < end; ++tile) {
+        if (run != 0 && (tile == begin || (tile & (run - 1)) == 0)) {
+          const auto box = box_around(tiles_->data() + tile * numbers, std::min(end, (tile | (run - 1)) + 1) - tile,
+                                      dimensions(), width);
+          pass.narrow_to(box.data(), reach_of(shape, request.outputs), shortlist.data(), shortlisted.data());
+        }
+        if (!tiles_) write_tile(points_, weights(), units_, tile * width, width, boxed, scratch.data());
+        objective += run_tile(pass, tiles_ ? tiles_->data() + tile * numbers : scratch.data(), shape, request.outputs,
+                              tile * width, static_cast<std::uint32_t>(std::min(width, size() - tile * width)),
+                              centres.count, scratch.data() + numbers);
+      }
+      for (std::size_t sum = 0; sum < apart; ++sum) part[2 + sum] = crew::sum(crew::load(by_lane + sum * width));
+      part[0] = objective;
+      part[1] = static_cast<double>(pass.work());
+    });
+  }
+
+  executor_ref exec_;
+  point_source points_;
+  frame units_;
+  kept_tiles tiles_;
+  std::vector<buffer<Real>> scratch_;
+  buffer<Real> table_;
+  buffer<double> parts_;
+};
+
+/// Makes landscapes over a set that is kept in tiles. Each has its own scratch, and all share the tiles.
+class tiled_set {
+ public:
+  tiled_set(weighted_points set, bool is_single, const executor_ref& exec = {}) : set_{std::move(set)} {
+    if (is_single) {
+      singles_ = std::make_shared<buffer<float>>(make_tiles<float>(set_, host_tile_width, exec));
+    } else {
+      doubles_ = std::make_shared<buffer<double>>(make_tiles<double>(set_, host_tile_width, exec));
+    }
+  }
+
+  [[nodiscard]] const weighted_points& points() const { return set_; }
+  [[nodiscard]] bool is_single() const { return singles_ != nullptr; }
+
+  [[nodiscard]] std::unique_ptr<landscape> landscape_on(const executor_ref& exec) const {
+    const frame same{set_.points.columns()};
+    if (singles_) return std::make_unique<host_landscape<float>>(exec, set_.source(), set_.weights, same, singles_);
+    return std::make_unique<host_landscape<double>>(exec, set_.source(), set_.weights, same, doubles_);
+  }
+
+ private:
+  weighted_points set_;
+  host_landscape<float>::kept_tiles singles_;
+  host_landscape<double>::kept_tiles doubles_;
+};
+
+}  // namespace hyperlz::detail

@@ -1,0 +1,184 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/cluster/detail/objective/deadline.hpp>
+#include <hyperlz/cluster/detail/objective/smoothing.hpp>
+#include <hyperlz/cluster/detail/objective/tile_pass.hpp>
+#include <hyperlz/core/matrix.hpp>
+#include <hyperlz/core/team.hpp>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace hyperlz::detail {
+
+/// A caller's points of either precision.
+struct point_source {
+  const void* data = nullptr;
+  std::size_t size = 0;
+  std::size_t dimensions = 0;
+  std::size_t stride = 0;
+  bool is_double = false;
+
+  point_source() = default;
+  template <std::floating_point Real>
+  explicit point_source(matrix_view<const Real> points)
+      : data{points.data()},
+        size{points.rows()},
+        dimensions{points.columns()},
+        stride{points.stride()},
+        is_double{sizeof(Real) == sizeof(double)} {}
+
+  HYPERLZ_HOST_DEVICE double operator()(std::size_t point, std::size_t dimension) const {
+    const std::size_t at = point * stride + dimension;
+    return is_double ? static_cast<const double*>(data)[at] : static_cast<const float*>(data)[at];
+  }
+};
+
+/// Scaling by this rounds nothing.
+inline double power_of_two_near(double value) {
+  return value > 0 ? std::ldexp(1, std::clamp(std::ilogb(value), -1000, 1000)) : 1;
+}
+
+/// The units of a computation: a coordinate is (x − origin) × scale. Single precision needs points near 0.
+struct frame {
+  std::vector<double> origin;
+  double scale = 1;
+  bool is_single = false;
+
+  explicit frame(std::size_t dimensions) : origin(dimensions) {}
+
+  void enter(matrix<double>& points) const {
+    for (std::size_t row = 0; row < points.rows(); ++row) {
+      for (std::size_t column = 0; column < origin.size(); ++column)
+        points(row, column) = (points(row, column) - origin[column]) * scale;
+    }
+  }
+
+  void leave(matrix<double>& points) const {
+    for (std::size_t row = 0; row < points.rows(); ++row) {
+      for (std::size_t column = 0; column < origin.size(); ++column)
+        points(row, column) = points(row, column) / scale + origin[column];
+    }
+  }
+};
+
+template <std::floating_point Real>
+centre_table<Real> tabulate_centres(const double* rows, std::uint32_t count, std::size_t dimensions,
+                                    buffer<Real>& memory) {
+  centre_table<Real> table{nullptr, count, static_cast<std::uint32_t>(dimensions)};
+  memory.resize(table.size());
+  for (std::uint32_t dimension = 0; dimension < dimensions; ++dimension) {
+    for (std::uint32_t centre = 0; centre < table.stride(); ++centre)
+      memory[dimension * table.stride() + centre] = table.entry(rows, centre, dimension);
+  }
+  table.coordinates = memory.data();
+  return table;
+}
+
+/// One pass over all points.
+struct pass_request {
+  const double* centres = nullptr;
+  std::uint32_t clusters = 0;
+  double* sums = nullptr;     ///< If wanted: for each centre, half the gradient and then the mass
+  smoothing<double> shape{};  ///< None if τ is 0
+  point_outputs outputs{};    ///< In host memory
+};
+
+/// Each rank has written the outputs of the points from `first_point(rank)` on, and gets the others'.
+template <std::invocable<std::size_t> FirstPoint>
+void exchange_outputs(const team& peers, const pass_request& request, const FirstPoint& first_point) {
+  peers.exchange(request.outputs.nearest, first_point);
+  peers.exchange(request.outputs.second, first_point);
+  peers.exchange(request.outputs.to_nearest, first_point);
+  peers.exchange(request.outputs.to_second, first_point);
+  peers.exchange(request.outputs.to_all, [&](std::size_t rank) { return first_point(rank) * request.clusters; });
+}
+
+/// Weighted points, wherever they are, as a function of centres. A pass costs far more than a virtual call.
+class landscape {
+ public:
+  landscape(std::size_t size, std::size_t dimensions, std::span<const double> weights)
+      : size_{size},
+        dimensions_{dimensions},
+        weights_{weights},
+        mass_{weights.empty() ? static_cast<double>(size) : std::accumulate(weights.begin(), weights.end(), 0.0)} {}
+  landscape(const landscape&) = delete;
+  landscape& operator=(const landscape&) = delete;
+  landscape(landscape&&) = delete;
+  landscape& operator=(landscape&&) = delete;
+  virtual ~landscape() = default;
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
+  [[nodiscard]] std::span<const double> weights() const { return weights_; }
+  [[nodiscard]] double weight(std::size_t point) const { return weights_.empty() ? 1 : weights_[point]; }
+  [[nodiscard]] double mass() const { return mass_; }
+
+  /// Returns the objective, which depends neither on timing nor on the number of lanes.
+  double pass(const pass_request& request) {
+    ++passes;
+    return run_pass(request);
+  }
+
+  [[nodiscard]] virtual matrix<double> rows(std::span<const std::size_t> points) const = 0;
+
+  deadline until;  ///< Whoever makes many passes asks before each
+  std::uint64_t passes = 0;
+  std::uint64_t work = 0;  ///< About one for each coordinate of each distance
+
+ private:
+  virtual double run_pass(const pass_request& request) = 0;
+
+  std::size_t size_;
+  std::size_t dimensions_;
+  std::span<const double> weights_;
+  double mass_;
+};
+
+/// Each point's nearest centre, and its squared distance from it.
+struct assignment {
+  buffer<std::uint32_t> nearest;
+  buffer<double> to_nearest;
+  matrix<double> sums;
+  double objective;
+
+  assignment(landscape& land, const matrix<double>& centres)
+      : nearest(land.size()),
+        to_nearest(land.size()),
+        sums{centres.rows(), centres.columns() + 1},
+        objective{land.pass({.centres = centres.values().data(),
+                             .clusters = static_cast<std::uint32_t>(centres.rows()),
+                             .sums = sums.values().data(),
+                             .outputs = {.nearest = nearest.data(), .to_nearest = to_nearest.data()}})} {}
+
+  [[nodiscard]] double mass_of(std::size_t centre) const { return sums(centre, sums.columns() - 1); }
+};
+
+/// Each point's two nearest centres.
+struct survey {
+  std::vector<std::uint32_t> nearest;
+  std::vector<std::uint32_t> second;
+  std::vector<double> to_nearest;
+  std::vector<double> to_second;
+  matrix<double> sums;
+  double objective;
+
+  survey(landscape& land, const matrix<double>& centres)
+      : nearest(land.size()),
+        second(land.size()),
+        to_nearest(land.size()),
+        to_second(land.size()),
+        sums{centres.rows(), centres.columns() + 1},
+        objective{land.pass({.centres = centres.values().data(),
+                             .clusters = static_cast<std::uint32_t>(centres.rows()),
+                             .sums = sums.values().data(),
+                             .outputs = {nearest.data(), second.data(), to_nearest.data(), to_second.data()}})} {}
+
+  [[nodiscard]] double mass_of(std::size_t centre) const { return sums(centre, sums.columns() - 1); }
+};
+
+}  // namespace hyperlz::detail

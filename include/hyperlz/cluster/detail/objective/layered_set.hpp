@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <hyperlz/cluster/detail/objective/host_landscape.hpp>
+#include <hyperlz/cluster/detail/objective/leaves.hpp>
+#include <memory>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+// Smoothing blurs whatever is finer than τ, so a smoothed pass may take the means of kd-leaves that are smaller than
+// that in place of their points.
+namespace hyperlz::detail {
+
+inline constexpr std::size_t most_layers = 3;
+inline constexpr std::size_t layer_ratio = 4;             ///< Of one layer's leaves to those of the one before
+inline constexpr std::size_t least_means_a_cluster = 16;  ///< With fewer, a search more often misses the best minimum
+
+struct layer_terms {
+  double least_tau = 0;  ///< The layer serves above this
+  double hidden = 0;     ///< The part of the first layer's objective that lies within this one's leaves
+};
+
+/// The coarsest of `count` layers that serves a pass.
+HYPERLZ_HOST_DEVICE inline std::size_t layer_for(const layer_terms* terms, std::size_t count, double tau) {
+  std::size_t layer = 0;
+  while (layer + 1 < count && tau > terms[layer + 1].least_tau) ++layer;
+  return layer;
+}
+
+/// Ever coarser means of the same points. The first layer is the one that counts.
+class layered_set {
+ public:
+  /// `sorted` is in the order of a kd-tree, down to runs of `leaf` points, or of `layer_ratio` if that is 1.
+  layered_set(const std::shared_ptr<const tiled_set>& sorted, std::size_t leaf, std::size_t clusters)
+      : sets_{sorted}, terms_(1) {
+    const weighted_points& points = sorted->points();
+    if (points.points.columns() > most_merged_dimensions) return;
+    double first_error = 0;
+    if (leaf > 1) {
+      merged_leaves first = merge_leaves(points, leaf);
+      first_error = first.error;
+      sets_.front() = std::make_shared<tiled_set>(std::move(first.means), sorted->is_single());
+    }
+    const double mass = std::accumulate(points.weights.begin(), points.weights.end(), 0.0);
+    for (leaf *= layer_ratio; sets_.size() < most_layers && points.size() / leaf >= least_means_a_cluster * clusters;
+         leaf *= layer_ratio) {
+      merged_leaves next = merge_leaves(points, leaf);
+      terms_.push_back({std::sqrt(next.error / mass), next.error - first_error});
+      sets_.push_back(std::make_shared<tiled_set>(std::move(next.means), sorted->is_single()));
+    }
+  }
+
+  [[nodiscard]] const weighted_points& points(std::size_t layer) const { return sets_[layer]->points(); }
+  [[nodiscard]] std::span<const layer_terms> terms() const { return terms_; }
+
+  /// The set must outlive the result.
+  [[nodiscard]] std::unique_ptr<landscape> landscape_on(const executor_ref& exec) const {
+    return std::make_unique<layered_landscape>(*this, exec);
+  }
+
+ private:
+  class layered_landscape final : public landscape {
+   public:
+    layered_landscape(const layered_set& set, const executor_ref& exec)
+        : landscape{set.points(0).size(), set.points(0).points.columns(), set.points(0).weights}, terms_{set.terms_} {
+      for (const auto& tiles : set.sets_) layers_.push_back(tiles->landscape_on(exec));
+    }
+
+    [[nodiscard]] matrix<double> rows(std::span<const std::size_t> points) const override {
+      return layers_.front()->rows(points);
+    }
+
+   private:
+    double run_pass(const pass_request& request) override {
+      const std::size_t layer = layer_for(terms_.data(), terms_.size(), request.shape.tau);
+      const double objective = layers_[layer]->pass(request);
+      work += std::exchange(layers_[layer]->work, 0);
+      return objective + terms_[layer].hidden;
+    }
+
+    std::span<const layer_terms> terms_;
+    std::vector<std::unique_ptr<landscape>> layers_;
+  };
+
+  std::vector<std::shared_ptr<const tiled_set>> sets_;
+  std::vector<layer_terms> terms_;
+};
+
+}  // namespace hyperlz::detail

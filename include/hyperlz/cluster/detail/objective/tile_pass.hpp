@@ -1,0 +1,329 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/cluster/detail/objective/smoothing.hpp>
+#include <hyperlz/core/arithmetic.hpp>
+#include <hyperlz/core/config.hpp>
+
+// The work on one tile of points, written once for a crew: a core's vector lanes, or a warp.
+namespace hyperlz::detail {
+HYPERLZ_BEGIN_EITHER_SIDE
+
+template <std::floating_point Real>
+HYPERLZ_HOST_DEVICE Real if_less(Real a, Real b, Real yes, Real no) {
+  return a < b ? yes : no;
+}
+
+/// Centres by dimension. Each row is padded with infinity to a multiple of 32.
+template <std::floating_point Real>
+struct centre_table {
+  const Real* coordinates;
+  std::uint32_t count;
+  std::uint32_t dimensions;
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t stride() const { return divide_up(count, 32U) * 32; }
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::size_t size() const { return std::size_t{stride()} * dimensions; }
+
+  /// What belongs in the table, given the centres by row.
+  HYPERLZ_HOST_DEVICE Real entry(const double* rows, std::uint32_t centre, std::uint32_t dimension) const {
+    return static_cast<Real>(centre < count ? rows[centre * dimensions + dimension] : HUGE_VAL);
+  }
+};
+
+/// A tile is rows of one number a point: each dimension, and then the weights. Unused lanes repeat a point
+/// with weight 0. Its box, if it has one, follows: the middle and the half width in each dimension.
+HYPERLZ_HOST_DEVICE constexpr std::size_t tile_size(std::size_t dimensions, std::size_t width) {
+  return (dimensions + 1 + divide_up(2 * dimensions, width)) * width;
+}
+
+/// What smoothing a tile needs for itself, in numbers.
+constexpr std::size_t smoothing_scratch(std::size_t centres, std::size_t width) { return 3 * centres * width; }
+
+/// Optional results for each point. `to_nearest` needs `nearest`, and the second needs both.
+struct point_outputs {
+  std::uint32_t* nearest = nullptr;
+  std::uint32_t* second = nullptr;
+  double* to_nearest = nullptr;  ///< Squared, as is the next
+  double* to_second = nullptr;
+  double* to_all = nullptr;  ///< Not squared: a row of the distances to all centres, in double passes
+};
+
+/// Which centres a pass needs for a point: those within `margin` of its nearest, or of its second nearest.
+template <std::floating_point Real>
+struct centre_reach {
+  Real margin;
+  bool from_second;
+};
+
+template <std::floating_point Real>
+HYPERLZ_HOST_DEVICE centre_reach<Real> reach_of(const smoothing<Real>& shape, const point_outputs& out) {
+  if (shape.tau > 0) return {shape.reach() + shape.gamma, false};
+  return {out.to_all != nullptr ? static_cast<Real>(HUGE_VAL) : 0, out.second != nullptr};
+}
+
+/// `sums.add(index, lanes)` gathers, for each centre, a row of half the gradient and then the mass.
+/// `Dimensions` is their number, if that is known when compiling.
+template <class Crew, class Sums, std::uint32_t Dimensions = 0>
+class tile_pass {
+  using real = typename Crew::real;
+  using lanes = typename Crew::lanes;
+  static constexpr std::uint32_t width = Crew::width;
+  static constexpr real infinity = static_cast<real>(HUGE_VAL);
+
+ public:
+  HYPERLZ_HOST_DEVICE tile_pass(const centre_table<real>& centres, bool boxed, const Sums& sums)
+      : centres_{centres}, shortlist_{centres}, stride_{centres.stride()}, boxed_{boxed}, sums_{sums} {}
+
+  /// Roughly in proportion to the time taken so far.
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint64_t work() const { return work_ * width; }
+
+  /// Until the next call, tiles lie inside `box` and look only at the centres that matter there. `table` is as large
+  /// as that of all centres, and `numbers` has room for them.
+  HYPERLZ_INLINE void narrow_to(const real* box, centre_reach<real> reach, real* table, std::uint32_t* numbers) {
+    shortlist_ = centres_;
+    std::uint32_t count = 0;
+    each_near(box, reach, [&](std::uint32_t centre) HYPERLZ_INLINE_LAMBDA { numbers[count++] = centre; });
+    shortlist_ = {table, count, dimensions()};
+    numbers_ = numbers;
+    for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
+      real* row = table + dimension * stride_;
+      Crew::store(Crew::fill(infinity), row + (count - 1) / width * width);
+      for (std::uint32_t at = 0; at < count; ++at) row[at] = centres_.coordinates[dimension * stride_ + numbers[at]];
+    }
+  }
+
+  /// Gives each point to its nearest centre, the first of equals. Returns the tile's part of the objective.
+  /// Points from `first` on, `count` of them, get their outputs.
+  HYPERLZ_CONVERTS_LANES
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE real assign(const real* tile, const point_outputs& out = {}, std::size_t first = 0,
+                                                 std::uint32_t count = 0) {
+    const bool with_second = out.second != nullptr;
+    lanes best = infinity;
+    lanes next_best = infinity;
+    lanes label = real{0};
+    lanes next_label = real{0};
+    visit_centres(tile, {0, with_second}, [&](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
+      const lanes number = Crew::fill(static_cast<real>(centre));
+      if (with_second) {
+        next_label = if_less(distance, best, label, if_less(distance, next_best, number, next_label));
+        next_best = lesser(next_best, greater(distance, best));
+      }
+      label = if_less(distance, best, number, label);
+      best = lesser(best, distance);
+    });
+    const auto write = [&](const lanes& labels, const lanes& distances, std::uint32_t* labels_out,
+                           double* distances_out) HYPERLZ_INLINE_LAMBDA {
+      Crew::each_lane(count, labels, distances,
+                      [&](std::uint32_t lane, real number, real distance) HYPERLZ_INLINE_LAMBDA {
+                        labels_out[first + lane] = static_cast<std::uint32_t>(number);
+                        if (distances_out != nullptr) distances_out[first + lane] = distance;
+                      });
+    };
+    if (out.nearest != nullptr) write(label, best, out.nearest, out.to_nearest);
+    if (with_second) write(next_label, next_best, out.second, out.to_second);
+
+    const lanes weight = weights(tile);
+    for (std::uint32_t left = sums_.wanted() ? Crew::where_less(real{0}, weight) : 0; left != 0;) {
+      const real number = Crew::lane(label, lowest_bit(left));
+      const lanes apart = (label - number) * (label - number);
+      const lanes share = if_less(apart, lanes{real{0.5}}, weight, lanes{real{0}});
+      const auto centre = static_cast<std::uint32_t>(number);
+      pull(tile, centre, share);
+      sums_.add_mass(centre * (dimensions() + 1) + dimensions(), share);
+      left &= ~Crew::where_less(apart, real{0.5});
+      if constexpr (std::same_as<lanes, real>) {
+        // Points in no order have nearly as many centres as a warp has threads, so each adds for itself.
+        if (boxed_) continue;
+        if ((left >> Crew::own_lane() & 1) != 0) pull_alone(tile, static_cast<std::uint32_t>(label), weight);
+        break;
+      }
+    }
+    return Crew::sum(weight * best);
+  }
+
+  /// The tile's part of the smoothed objective, and of half its gradient.
+  HYPERLZ_CONVERTS_LANES
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE real smooth(const real* tile, const smoothing<real>& shape, real* scratch) {
+    real* thetas = scratch;
+    real* slopes = thetas + std::size_t{centres_.count} * width;
+    real* numbers = slopes + std::size_t{centres_.count} * width;
+    lanes best = infinity;
+    std::uint32_t seen = 0;
+    visit_centres(tile, reach_of(shape, {}), [&](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
+      const lanes squared = distance + Crew::fill(shape.gamma * shape.gamma);
+      best = lesser(best, squared);
+      Crew::store(squared, thetas + seen * width);
+      Crew::store(Crew::fill(static_cast<real>(centre)), numbers + seen++ * width);
+    });
+    const auto number_at = [&](std::uint32_t at) HYPERLZ_INLINE_LAMBDA {
+      return static_cast<std::uint32_t>(Crew::lane(Crew::load(numbers + at * width), 0));
+    };
+    const lanes weight = weights(tile);
+    if (seen == 1 && shape.offset == shape.lone_root) {
+      pull(tile, number_at(0), weight);
+      return Crew::sum(weight * best);
+    }
+
+    const lanes nearest = Crew::root(best);
+    // The factor keeps the nearest centre in even where rounding loses the reach.
+    const lanes limit = (nearest + shape.reach()) * (nearest + shape.reach()) * real{1.000001F};
+    std::uint32_t live = 0;
+    for (std::uint32_t at = 0; at < seen; ++at) {
+      const lanes squared = Crew::load(thetas + at * width);
+      Crew::store(squared, thetas + live * width);
+      Crew::store(Crew::load(numbers + at * width), numbers + live * width);
+      live += Crew::where_less(squared, limit) != 0 ? 1U : 0U;
+    }
+    for (std::uint32_t at = 0; at < live; ++at)
+      Crew::store(Crew::root(Crew::load(thetas + at * width)), thetas + at * width);
+    work_ += 60 * live;
+
+    const smooth_root<lanes> root = solve_root<Crew>(shape, nearest, thetas, live, slopes);
+    const lanes z = nearest + (root.above_nearest - shape.offset);
+    const lanes force = Crew::ratio(weight * z, root.total_slope);
+    for (std::uint32_t at = 0; at < live; ++at) {
+      pull(tile, number_at(at), Crew::ratio(force * Crew::load(slopes + at * width), Crew::load(thetas + at * width)));
+    }
+    return Crew::sum(weight * z * z);
+  }
+
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void write_distances(const real* tile, double* rows, std::uint32_t count) {
+    visit_centres(
+        tile, {infinity, false}, [&, this](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
+          Crew::each_lane(count, Crew::root(distance), distance,
+                          [&, this](std::uint32_t lane, real length, real /*squared*/)
+                              HYPERLZ_INLINE_LAMBDA { rows[std::size_t{lane} * centres_.count + centre] = length; });
+        });
+  }
+
+ private:
+  [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t dimensions() const {
+    return Dimensions != 0 ? Dimensions : centres_.dimensions;
+  }
+
+  HYPERLZ_HOST_DEVICE static std::uint32_t lowest_bit(std::uint32_t bits) {
+    return 63 - leading_zeros(bits & (0 - bits));
+  }
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE HYPERLZ_INLINE lanes weights(const real* tile) const {
+    return Crew::load(tile + dimensions() * width);
+  }
+
+  /// Adds Σ share × (centre − point) to the centre's row.
+  HYPERLZ_CONVERTS_LANES
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void pull(const real* tile, std::uint32_t centre, const lanes& share) {
+    for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
+      const lanes gap = centres_.coordinates[dimension * stride_ + centre] - Crew::load(tile + dimension * width);
+      sums_.add(centre * (dimensions() + 1) + dimension, share * gap);
+    }
+    work_ += 3 * dimensions() + 8;
+  }
+
+  HYPERLZ_HOST_DEVICE void pull_alone(const real* tile, std::uint32_t centre, real weight) {
+    for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
+      const real gap = centres_.coordinates[dimension * stride_ + centre] - Crew::load(tile + dimension * width);
+      sums_.add_own(centre * (dimensions() + 1) + dimension, weight * gap);
+    }
+    sums_.add_own_mass(centre * (dimensions() + 1) + dimensions(), weight);
+  }
+
+  /// Calls `visit(centre, squared distances)` in order, for at least the centres within reach.
+  HYPERLZ_CONVERTS_LANES
+  template <class Visit>
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void visit_centres(const real* tile, centre_reach<real> reach,
+                                                        const Visit& visit) {
+    if (boxed_ && reach.margin != infinity) {
+      return each_near(tile + (dimensions() + 1) * width, reach,
+                       [&, this](std::uint32_t at) HYPERLZ_INLINE_LAMBDA { visit_run<1>(tile, at, visit); });
+    }
+    for (std::uint32_t first = 0; first < shortlist_.count; first += Crew::centres_at_once)
+      visit_run<Crew::centres_at_once>(tile, first, visit);
+  }
+
+  /// Calls `visit` with each place in the shortlist whose centre may be within reach of a point in `box`.
+  HYPERLZ_CONVERTS_LANES
+  template <class Visit>
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void each_near(const real* box, centre_reach<real> reach, const Visit& visit) {
+    // No point is farther from its nearest centre than the box's far corner is from any one centre.
+    const std::uint32_t count = shortlist_.count;
+    lanes corners = infinity;
+    for (std::uint32_t first = 0; first < count; first += width)
+      corners = lesser(corners, distance_to_box(box, first, 1));
+    lanes corner = Crew::least(corners);
+    if (reach.from_second) corner = Crew::least(if_less(corner, corners, corners, lanes{infinity}));
+    const lanes radius = Crew::root(corner) * real{1.0001F} + reach.margin;
+    for (std::uint32_t first = 0; first < count; first += 32) {
+      std::uint32_t far = count - first < 32 ? ~0U << (count - first) : 0;
+      for (std::uint32_t part = 0; part < 32 && first + part < count; part += width)
+        far |= Crew::where_less(radius * radius, distance_to_box(box, first + part, -1)) << part;
+      for (std::uint32_t near = ~far; near != 0; near &= near - 1) visit(first + lowest_bit(near));
+    }
+    work_ += (count / width + 1) * (4 * dimensions() + 2) + 16;
+  }
+
+  /// Squared, for one centre a lane: to the far corner if `side` is 1, and to the near one if it is -1.
+  HYPERLZ_CONVERTS_LANES
+  [[nodiscard]] HYPERLZ_HOST_DEVICE HYPERLZ_INLINE lanes distance_to_box(const real* box, std::uint32_t first,
+                                                                         real side) const {
+    lanes total = real{0};
+    for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
+      const lanes gap = Crew::load(shortlist_.coordinates + dimension * stride_ + first) - box[2 * dimension];
+      const lanes length = greater(greater(gap, real{0} - gap) + side * box[2 * dimension + 1], lanes{real{0}});
+      total = total + length * length;
+    }
+    return total;
+  }
+
+  /// Several centres share each load of the points.
+  HYPERLZ_CONVERTS_LANES
+  template <std::uint32_t Count, class Visit>
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void visit_run(const real* tile, std::uint32_t first, const Visit& visit) {
+    struct alignas(Count == 1 ? sizeof(real) : 16) run {
+      real at[Count];  // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
+    };
+    lanes totals[Count];  // NOLINT(*-avoid-c-arrays)
+    HYPERLZ_UNROLL
+    for (std::uint32_t i = 0; i < Count; ++i) totals[i] = Crew::fill(0);
+    for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
+      const lanes points = Crew::load(tile + dimension * width);
+      const run& coordinates = *reinterpret_cast<const run*>(shortlist_.coordinates + dimension * stride_ + first);
+      HYPERLZ_UNROLL
+      for (std::uint32_t i = 0; i < Count; ++i) {
+        const lanes gap = points - Crew::fill(coordinates.at[i]);
+        totals[i] = totals[i] + gap * gap;
+      }
+    }
+    HYPERLZ_UNROLL
+    for (std::uint32_t i = 0; i < Count; ++i) {
+      const std::uint32_t at = first + i;
+      if (at < shortlist_.count) visit(numbers_ != nullptr ? numbers_[at] : at, totals[i]);
+    }
+    work_ += Count * (dimensions() + 3);
+  }
+
+  centre_table<real> centres_;
+  centre_table<real> shortlist_;            ///< With the same stride
+  const std::uint32_t* numbers_ = nullptr;  ///< Of the shortlist's centres, unless it has all
+  std::uint32_t stride_;
+  bool boxed_;
+  Sums sums_;
+  std::uint64_t work_ = 0;
+};
+
+/// One pass of any kind over one tile. `count` points from `first` on are real.
+template <class Pass, std::floating_point Real>
+HYPERLZ_HOST_DEVICE HYPERLZ_INLINE Real run_tile(Pass& pass, const Real* tile, const smoothing<Real>& shape,
+                                                 const point_outputs& out, std::size_t first, std::uint32_t count,
+                                                 std::uint32_t centres, Real* scratch) {
+  if (shape.tau > 0) return pass.smooth(tile, shape, scratch);
+  if constexpr (std::same_as<Real, double>) {
+    if (out.to_all != nullptr) pass.write_distances(tile, out.to_all + first * centres, count);
+  }
+  return pass.assign(tile, out, first, count);
+}
+
+HYPERLZ_END_EITHER_SIDE
+}  // namespace hyperlz::detail

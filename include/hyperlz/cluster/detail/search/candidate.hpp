@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <hyperlz/cluster/detail/objective/landscape.hpp>
+#include <hyperlz/cluster/detail/search/local_solver.hpp>
+#include <hyperlz/cluster/detail/search/refine.hpp>
+#include <hyperlz/optim/quasi_newton.hpp>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace hyperlz::detail {
+
+/// Any `quasi_newton` policy behind one type.
+class any_optimizer {
+  using objective = std::function<double(std::span<const double>, std::span<double>)>;
+
+ public:
+  template <quasi_newton Optimizer>
+  explicit any_optimizer(const Optimizer& optimizer)
+      : minimize_{[optimizer](const objective& f, std::span<double> x, const stop_rule& rule) {
+          optimizer.minimize(f, x, rule);
+        }} {}
+
+  template <class Function>
+  void operator()(const Function& f, double* x, std::size_t size, const stop_rule& rule) const {
+    minimize_([&f](std::span<const double> at, std::span<double> gradient) { return f(at.data(), gradient.data()); },
+              {x, size}, rule);
+  }
+
+ private:
+  std::function<void(const objective&, std::span<double>, const stop_rule&)> minimize_;
+};
+
+/// A `local_solver` for centres in host memory, which ends when the landscape's time is up.
+class host_solver {
+  struct out_of_time {};
+
+  struct pass_over {
+    landscape* land;
+    std::uint32_t clusters;
+    double* bound;
+
+    double operator()(const double* centres, const smoothing<double>& shape, double* sums) const {
+      if (land->until.has_passed()) throw out_of_time{};
+      const double objective = land->pass({centres, clusters, sums, shape});
+      *bound = shape.tau > 0 ? HUGE_VAL : objective;
+      return objective;
+    }
+  };
+
+ public:
+  host_solver(landscape& land, matrix<double>& centres)
+      : workspace_(solver_workspace(centres.rows(), centres.columns()) + 1),
+        solver_{{&land, static_cast<std::uint32_t>(centres.rows()), &workspace_.back()},
+                centres.values().data(),
+                static_cast<std::uint32_t>(centres.rows()),
+                static_cast<std::uint32_t>(centres.columns()),
+                workspace_.data()} {
+    workspace_.back() = HUGE_VAL;
+  }
+
+  /// Returns the objective that `steps(solver)` does or, if time runs out first, an upper bound on it.
+  template <class Steps>
+  double run(const Steps& steps) {
+    try {
+      return steps(solver_);
+    } catch (const out_of_time&) {
+      return workspace_.back();
+    }
+  }
+
+  double lloyd(std::uint32_t steps, double tolerance) {
+    return run([&](auto& solver) { return solver.lloyd(steps, tolerance); });
+  }
+
+  [[nodiscard]] double mass_of(std::size_t centre) const { return solver_.mass_of(centre); }
+
+ private:
+  std::vector<double> workspace_;  ///< Ends with the bound
+  local_solver<serial_loops, pass_over> solver_;
+};
+
+/// Centres on their way to a minimum.
+struct candidate {
+  matrix<double> centres;
+  descent_plan plan{};
+  std::vector<double> masses{};
+  double objective = 0;
+  std::uint64_t passes = 0;
+  std::uint64_t work = 0;
+
+  /// Runs `action`, and charges this candidate with what it does on `land`.
+  template <std::invocable Action>
+  void pay_for(landscape& land, const Action& action) {
+    const std::uint64_t passes_before = land.passes;
+    const std::uint64_t work_before = land.work;
+    action();
+    passes += std::exchange(land.passes, passes_before) - passes_before;
+    work += std::exchange(land.work, work_before) - work_before;
+  }
+
+  void descend(landscape& land, const any_optimizer& optimizer) {
+    host_solver solver{land, centres};
+    pay_for(land,
+            [&, this] { objective = solver.run([&, this](auto& local) { return local.descend(plan, optimizer); }); });
+    masses.resize(centres.rows());
+    for (std::size_t centre = 0; centre < masses.size(); ++centre) masses[centre] = solver.mass_of(centre);
+  }
+
+  void polish(landscape& land) {
+    pay_for(land, [&, this] { objective = move_points(land, centres, objective, 10); });
+  }
+};
+
+/// Each rank has finished its share of `batch`, and gets the others'. All have the right shape already.
+inline void exchange_candidates(const team& peers, std::span<candidate* const> batch) {
+  if (peers.size() == 1) return;
+  std::vector<double> values;
+  std::vector<std::size_t> offsets{0};
+  for (candidate* each : batch) {
+    each->masses.resize(each->centres.rows());
+    values.insert(values.end(), {each->objective, static_cast<double>(each->passes), static_cast<double>(each->work)});
+    values.insert(values.end(), each->masses.begin(), each->masses.end());
+    values.insert(values.end(), each->centres.values().begin(), each->centres.values().end());
+    offsets.push_back(values.size());
+  }
+  peers.exchange(values.data(), [&](std::size_t rank) { return offsets[peers.first_of(batch.size(), rank)]; });
+  for (std::size_t at = 0; at < batch.size(); ++at) {
+    candidate& each = *batch[at];
+    const double* from = &values[offsets[at]];
+    each.objective = from[0];
+    each.passes = static_cast<std::uint64_t>(from[1]);
+    each.work = static_cast<std::uint64_t>(from[2]);
+    std::copy_n(from + 3, each.masses.size(), each.masses.begin());
+    std::copy_n(from + 3 + each.masses.size(), each.centres.values().size(), each.centres.values().begin());
+  }
+}
+
+}  // namespace hyperlz::detail

@@ -1,0 +1,211 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <hyperlz/core/buffer.hpp>
+#include <hyperlz/lz/detail/automaton/automaton_walk.hpp>
+#include <hyperlz/lz/detail/automaton/bit_set_walk.hpp>
+#include <hyperlz/lz/detail/automaton/joint_walk.hpp>
+#include <hyperlz/lz/detail/automaton/lag_steps.hpp>
+#include <hyperlz/lz/detail/automaton/row_walk.hpp>
+#include <hyperlz/lz/detail/automaton/step_writer.hpp>
+#include <hyperlz/lz/detail/text/period.hpp>
+#include <hyperlz/lz/searcher.hpp>
+#include <hyperlz/simd/cpu_dispatch.hpp>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace hyperlz::detail {
+
+/// A larger table for one item misses the cache too often.
+inline constexpr std::size_t most_host_table_bytes = std::size_t{2} << 20;
+
+/// What one lane takes to count tiles, beside the table of one item.
+inline std::size_t automaton_lane_bytes(const job_size& job) {
+  const std::size_t batched_tables = std::min<std::size_t>(1024 * job.longest, (512U << 10) + 160 * job.longest);
+  if (job.items < joint_automaton::least_items) return batched_tables;
+  const std::size_t counts = sizeof(count_t) * joint_automaton::lanes * std::min<std::size_t>(job.items, 1U << 14);
+  return batched_tables + counts +
+         std::min(joint_automaton::most_bytes,
+                  joint_automaton::bytes_for(joint_automaton::lanes * job.longest, job.alphabet));
+}
+
+/// Keeps only the steps. Each tile builds what it needs of its Xs in cache, in the way that is quickest for its size.
+template <class Layout>
+class host_automaton_index {
+  using entry = typename Layout::entry;
+  using step = typename Layout::step;
+  using bit_sets = bit_set_walk<Layout>;
+
+ public:
+  enum class method : std::uint8_t { by_rows, bit_sets, joint };
+
+  /// Items of more than `longest` symbols are left out.
+  template <executor Executor>
+  host_automaton_index(Executor& exec, const packed_corpus& items, std::size_t longest)
+      : items_{&items},
+        layout_{items.alphabet_size()},
+        period_{period_of(items)},
+        offsets_{group_offsets(items, longest)},
+        steps_(offsets_.back()),
+        parses_(items.size()),
+        complexities_(items.size()),
+        joints_(exec.lanes()) {
+    std::vector<step_writer<Layout>> writers(exec.lanes(), step_writer{layout_});
+    std::vector<lag_steps> by_lags(exec.lanes());
+    exec.run(offsets_.size() - 1, [&, this](std::size_t group, std::size_t lane) {
+      write_group(group, longest, writers[lane], by_lags[lane]);
+    });
+    std::ranges::transform(parses_, complexities_.begin(), &parse_summary::complexity);
+  }
+
+  [[nodiscard]] std::span<const count_t> complexities() const { return complexities_; }
+
+  /// The last rows of `whole`, as far as they are best counted 32 at a time.
+  [[nodiscard]] tile joint_part(const tile& whole) const {
+    const std::size_t columns = symbols_in(*items_, whole.columns);
+    const std::size_t top = partition_index(whole.rows.begin, whole.rows.end, [&, this](std::size_t row) {
+      return quickest(joint_automaton::lanes, (*items_)[row].size(), columns) == method::by_rows;
+    });
+    return {{top, whole.rows.end}, whole.columns};
+  }
+
+  void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
+    const std::size_t columns = symbols_in(*items_, pairs.columns);
+    for (std::size_t top = pairs.rows.begin; top < pairs.rows.end; top += joint_automaton::lanes) {
+      const tile part{{top, std::min(pairs.rows.end, top + joint_automaton::lanes)}, pairs.columns};
+      count_by(quickest(part.rows.size(), (*items_)[top].size(), columns), part, part_of(out, pairs, part), lane);
+    }
+  }
+
+  /// For up to 32 rows.
+  void count_by(method way, const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
+    const auto parses = std::span{parses_}.subspan(pairs.rows.begin);
+    if (way == method::bit_sets)
+      return count_together(bit_sets{layout_, *items_, period_, pairs.rows, parses}, pairs, out);
+    if constexpr (is_narrow) {
+      if (way == method::joint) {
+        call_tuned([&, this] { joints_[lane].build(*items_, pairs.rows); });
+        return count_together(joint_walk{joints_[lane].tables(), layout_, *items_, pairs.rows, parses}, pairs, out);
+      }
+    }
+    count_by_rows(pairs, out);
+  }
+
+ private:
+  static constexpr bool is_narrow = std::is_same_v<Layout, narrow_layout>;
+  static_assert(bit_sets::lanes == joint_automaton::lanes);
+
+  /// How much longer vector work takes than with the widest registers.
+  static double vector_cost() { return has_avx512() ? 1 : has_avx2() ? 1.5 : 3; }
+
+  /// Nanoseconds a symbol.
+  [[nodiscard]] double automaton_cost() const { return 20 + layout_.width / 10.0; }
+
+  /// An item this long has a bit set that fits the cache, and a table that does not.
+  [[nodiscard]] bool outgrows_table(std::size_t length) const {
+    return bit_sets::suits(length, items_->alphabet_size(), period_) &&
+           layout_.table_entries(length) * sizeof(entry) > most_host_table_bytes;
+  }
+
+  /// For a group that has `symbols` symbols in `length` places.
+  [[nodiscard]] bool is_best_by_lags(std::size_t length, double symbols) const {
+    if (length > lag_steps::max_length || items_->alphabet_size() > lag_steps::max_alphabet) return false;
+    const auto places = static_cast<double>(length);
+    return outgrows_table(length - 1) ||
+           places * (20 + vector_cost() * places / period_ / 3) < symbols * automaton_cost();
+  }
+
+  void write_group(std::size_t group, std::size_t longest, step_writer<Layout>& writer, lag_steps& by_lags) {
+    const std::span steps{&steps_[offsets_[group]], offsets_[group + 1] - offsets_[group]};
+    const std::size_t first = group * group_size;
+    std::vector<packed_sequence> texts;
+    double symbols = 0;
+    for (std::size_t item = first; item < std::min(items_->size(), first + group_size); ++item)
+      symbols += texts.emplace_back(unless_longer((*items_)[item], longest)).size();
+    std::ranges::fill(steps, layout_.padding());
+    if (is_best_by_lags(steps.size() / group_size, symbols))
+      return by_lags.write(layout_, texts, period_, steps, &parses_[first]);
+    for (std::size_t lane = 0; lane < texts.size(); ++lane) parses_[first + lane] = writer(texts[lane], &steps[lane]);
+  }
+
+  /// Each way has measured nanoseconds for a symbol of X in its build, and for one of Y in its walk.
+  [[nodiscard]] method quickest(std::size_t rows, std::size_t longest, std::size_t column_symbols) const {
+    const auto cost = [&](bool fits, double build, double walk) {
+      return fits ? build * static_cast<double>(rows * longest) + walk * static_cast<double>(column_symbols) : HUGE_VAL;
+    };
+    const std::size_t alphabet_size = items_->alphabet_size();
+    const double width = layout_.width;
+    // A lane with only a tile or two also pays for touching a joint automaton's memory.
+    const bool is_reused = items_->size() >= 4 * joint_automaton::lanes * joints_.size();
+    const std::array costs{
+        cost(!outgrows_table(longest), automaton_cost(), 0.45 * static_cast<double>(rows)),
+        cost(bit_sets::suits(longest, alphabet_size, period_), 3 + width / 500,
+             vector_cost() * (4 + 0.7 * static_cast<double>(bit_sets::words_for(longest, period_)))),
+        cost(is_narrow && items_->size() >= joint_automaton::least_items && longest < joint_automaton::length_mask &&
+                 joint_automaton::bytes_for(rows * longest, alphabet_size) <= joint_automaton::most_bytes,
+             (40 + width / 2) * (is_reused ? 1 : 2), 2 + 2 * vector_cost())};
+    return static_cast<method>(std::ranges::min_element(costs) - costs.begin());
+  }
+
+  /// Calls `visit(group, part)` for each group that `columns` reaches into.
+  template <std::invocable<std::size_t, item_range> Visit>
+  static void each_group(item_range columns, const Visit& visit) {
+    for (std::size_t group = columns.begin / group_size; group * group_size < columns.end; ++group)
+      visit(group, {std::max(columns.begin, group * group_size), std::min(columns.end, (group + 1) * group_size)});
+  }
+
+  template <class Walk>
+  void count_together(Walk walk, const tile& pairs, matrix_view<count_t> out) const {
+    each_group(pairs.columns, [&, this](std::size_t group, item_range ys) {
+      const std::span steps{&steps_[offsets_[group]], offsets_[group + 1] - offsets_[group]};
+      call_widest([&]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+        walk.template run<Bytes>(steps, {ys.begin % group_size, ys.end - group * group_size});
+      });
+      for (std::size_t row = 0; row < out.rows(); ++row) {
+        for (std::size_t y = ys.begin; y < ys.end; ++y)
+          out(row, y - pairs.columns.begin) = walk.count(row, y % group_size);
+      }
+    });
+  }
+
+  void count_by_rows(const tile& pairs, matrix_view<count_t> out) const {
+    // Several tables share each pass over the steps, which otherwise come from memory for every row.
+    constexpr std::size_t cached_entries = (std::size_t{512} << 10) / sizeof(entry);
+    const std::size_t longest = (*items_)[pairs.rows.begin].size();
+    const std::size_t table_size = layout_.table_entries(longest);
+    const std::size_t batch = std::clamp<std::size_t>(cached_entries / table_size, 1, out.rows());
+    buffer<entry> memory(batch * table_size + Layout::scratch_entries(longest));
+    std::vector<automaton_start> starts(batch);
+
+    for (std::size_t top = 0; top < out.rows(); top += batch) {
+      const std::size_t rows = std::min(batch, out.rows() - top);
+      for (std::size_t row = 0; row < rows; ++row) {
+        starts[row] = build_table(layout_, (*items_)[pairs.rows.begin + top + row], &memory[row * table_size],
+                                  &memory[batch * table_size]);
+      }
+      each_group(pairs.columns, [&, this](std::size_t group, item_range ys) {
+        const std::span steps{&steps_[offsets_[group]], ((*items_)[ys.begin].size() + std::size_t{1}) * group_size};
+        for (std::size_t row = 0; row < rows; ++row) {
+          const group_counts counts = walk_group(layout_, &memory[row * table_size], starts[row], steps);
+          std::copy_n(&counts[ys.begin % group_size], ys.size(), &out(top + row, ys.begin - pairs.columns.begin));
+        }
+      });
+    }
+  }
+
+  const packed_corpus* items_;
+  Layout layout_;
+  std::uint32_t period_;
+  std::vector<std::size_t> offsets_;
+  buffer<step> steps_;
+  std::vector<parse_summary> parses_;
+  std::vector<count_t> complexities_;
+  mutable std::vector<joint_automaton> joints_;  ///< Each lane's memory
+};
+
+}  // namespace hyperlz::detail
