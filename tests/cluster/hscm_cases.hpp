@@ -251,7 +251,7 @@ inline std::vector<double> evaluate(detail::landscape& land, const matrix<double
 template <class Executor>
 void check_gradient(Executor& exec) {
   const blobs set{200, 3, 5, 2, 1.5};
-  detail::platform_for<Executor> place{exec, detail::point_source{set.points.view()}, {}, lbfgs{}};
+  detail::backend_for<Executor> place{exec, detail::point_source{set.points.view()}, {}, lbfgs{}};
   const auto land = place.all_points(detail::frame{3});
   for (detail::smoothing<double> shape :
        {detail::published_smoothing(0.3, 1.2, 0.05), detail::truncated_smoothing(0.4)}) {

@@ -27,12 +27,12 @@ TEST_CASE("clustering on the CPU") {
   SUBCASE("the gradient matches finite differences") { check_gradient(exec); }
 }
 
-TEST_CASE_TEMPLATE("the root matches bisection", Crew, detail::simd_crew<double, 16>) {
+TEST_CASE_TEMPLATE("the root matches bisection", Ops, detail::simd_ops<double, 16>) {
   const std::array<double, 4> gaps{0, 0.1, 0.35, 9};
-  std::array<double, 4 * Crew::width> thetas{};
-  std::array<double, 4 * Crew::width> slopes{};
+  std::array<double, 4 * Ops::width> thetas{};
+  std::array<double, 4 * Ops::width> slopes{};
   for (std::size_t at = 0; at < thetas.size(); ++at)
-    thetas[at] = 0.01 + gaps[at / Crew::width] * static_cast<double>(at % Crew::width);
+    thetas[at] = 0.01 + gaps[at / Ops::width] * static_cast<double>(at % Ops::width);
   for (detail::smoothing<double> shape :
        {detail::published_smoothing(0.5, 0.1, 0.01), detail::truncated_smoothing(0.5)}) {
     shape.tolerance = 1e-12;
@@ -43,8 +43,8 @@ TEST_CASE_TEMPLATE("the root matches bisection", Crew, detail::simd_crew<double,
       return y < cut ? 0 : whole(y) - whole(cut) - (1 + cut / std::hypot(cut, shape.tau)) / 2 * (y - cut);
     };
     CHECK(phi(shape.lone_root) == doctest::Approx(shape.epsilon));
-    const auto root = detail::solve_root<Crew>(shape, typename Crew::lanes{0.01}, thetas.data(), 4, slopes.data());
-    for (std::uint32_t lane = 0; lane < Crew::width; ++lane) {
+    const auto root = detail::solve_root<Ops>(shape, typename Ops::lanes{0.01}, thetas.data(), 4, slopes.data());
+    for (std::uint32_t lane = 0; lane < Ops::width; ++lane) {
       double low = -100;
       double high = 100;
       for (int round = 0; round < 60; ++round) {
@@ -52,7 +52,7 @@ TEST_CASE_TEMPLATE("the root matches bisection", Crew, detail::simd_crew<double,
         for (const double gap : gaps) total += phi((low + high) / 2 - gap * lane);
         (total < shape.epsilon ? low : high) = (low + high) / 2;
       }
-      CHECK(Crew::lane(root.above_nearest, lane) == doctest::Approx(low).epsilon(1e-9));
+      CHECK(Ops::lane(root.above_nearest, lane) == doctest::Approx(low).epsilon(1e-9));
     }
   }
 }
@@ -67,8 +67,8 @@ TEST_CASE("boxes drop no centre that counts") {
     const std::vector<double> actual = evaluate(*tiles.landscape_on({}), set.centres, shape);
     for (std::size_t at = 0; at < expected.size(); ++at) REQUIRE(actual[at] == doctest::Approx(expected[at]));
   }
-  const detail::survey boxed{*tiles.landscape_on({}), set.centres};
-  CHECK(boxed.second == detail::survey{plain, set.centres}.second);
+  const detail::two_nearest boxed{*tiles.landscape_on({}), set.centres};
+  CHECK(boxed.second == detail::two_nearest{plain, set.centres}.second);
 }
 
 TEST_CASE("no leaf's mean lies in the gap between groups") {

@@ -24,8 +24,8 @@ TEST_CASE("a pass on the GPU matches the CPU's") {
   for (const std::size_t dimensions : {1U, 5U, 16U, 37U}) {
     const blobs set{333, dimensions, 150, 6, 1};
     const detail::point_source source{set.points.view()};
-    detail::device_platform<gpu::device_set> device{exec, source, {}, lbfgs{}};
-    detail::host_platform host{exec.host(), source, {}, lbfgs{}};
+    detail::device_backend<gpu::device_set> device{exec, source, {}, lbfgs{}};
+    detail::host_backend host{exec.host(), source, {}, lbfgs{}};
     const auto on_device = device.all_points(detail::frame{dimensions});
     const auto on_host = host.all_points(detail::frame{dimensions});
     for (const auto& shape : {detail::smoothing<double>{}, detail::published_smoothing(0.1, 0.4, 0.001)}) {
@@ -33,7 +33,7 @@ TEST_CASE("a pass on the GPU matches the CPU's") {
       const std::vector<double> expected = evaluate(*on_host, set.centres, shape);
       for (std::size_t at = 0; at < expected.size(); ++at) REQUIRE(actual[at] == doctest::Approx(expected[at]));
     }
-    CHECK(detail::survey{*on_device, set.centres}.second == detail::survey{*on_host, set.centres}.second);
+    CHECK(detail::two_nearest{*on_device, set.centres}.second == detail::two_nearest{*on_host, set.centres}.second);
   }
 }
 

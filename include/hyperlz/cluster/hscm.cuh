@@ -16,12 +16,12 @@
 namespace hyperlz::detail {
 
 template <class Executor>
-class device_platform final : public platform {
+class device_backend final : public backend {
  public:
   /// Each device reads the caller's points in place if they are in its memory, and otherwise takes a copy.
   template <quasi_newton Optimizer>
-  device_platform(Executor& exec, const point_source& points, std::span<const double> weights,
-                  const Optimizer& optimizer)
+  device_backend(Executor& exec, const point_source& points, std::span<const double> weights,
+                 const Optimizer& optimizer)
       : exec_{&exec},
         weights_{std::make_shared<std::vector<double>>(weights.begin(), weights.end())},
         sources_(exec.devices(), points),
@@ -54,24 +54,24 @@ class device_platform final : public platform {
                 std::async(policy, label_storage, points))] { return labels->get(); };
   }
 
-  workshop make_workshop(const frame& units, const weighted_sample& sample, std::size_t clusters) override {
+  search_context make_context(const frame& units, const weighted_sample& sample, std::size_t clusters) override {
     const std::size_t dimensions = sources_.front().dimensions;
     const std::size_t searched = sample.size() / leaf_size(sample.size(), clusters, dimensions);
     if (in_kernel_ && units.is_single &&
         block_solver<Executor>::suits(exec_->queue(0), searched, clusters, dimensions, *in_kernel_)) {
-      workshop shop = make_host_workshop(host(), *all_points(units), sample, clusters, true);
-      shop.open_lanes(host());
-      shop.batches = std::make_unique<block_solver<Executor>>(*exec_, *shop.layers, *in_kernel_);
-      shop.speed = 16;
-      return shop;
+      search_context context = make_host_context(host(), *all_points(units), sample, clusters, true);
+      context.open_lanes(host());
+      context.batches = std::make_unique<block_solver<Executor>>(*exec_, *context.layers, *in_kernel_);
+      context.speed = 16;
+      return context;
     }
     // Boxes spare the host nearly all of many centres, and a device has none for points in the caller's order.
     if (dimensions <= most_merged_dimensions && clusters >= 256)
-      return make_host_workshop(host(), *all_points(units), sample, clusters, units.is_single);
-    workshop shop;
-    shop.land = some_points(units, sample.points, std::make_shared<std::vector<double>>(sample.weights));
-    shop.speed = 32;
-    return shop;
+      return make_host_context(host(), *all_points(units), sample, clusters, units.is_single);
+    search_context context;
+    context.land = some_points(units, sample.points, std::make_shared<std::vector<double>>(sample.weights));
+    context.speed = 32;
+    return context;
   }
 
  private:

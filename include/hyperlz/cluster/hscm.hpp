@@ -25,10 +25,10 @@ inline instruction_scope round_alike(const team& peers) {
 }
 
 template <class Executor>
-class device_platform;
+class device_backend;
 
 template <executor Executor>
-using platform_for = host_or_device<Executor, host_platform, device_platform<Executor>>;
+using backend_for = host_or_device<Executor, host_backend, device_backend<Executor>>;
 
 }  // namespace detail
 
@@ -56,7 +56,7 @@ class hscm {
       detail::check_fit(source, options_, inputs);
       const detail::instruction_scope rounding = detail::round_alike(peers);
       const detail::scaled_weights weights{inputs.weights};
-      detail::platform_for<std::remove_reference_t<Executor>> place{exec, source, weights.values, optimizer_};
+      detail::backend_for<std::remove_reference_t<Executor>> place{exec, source, weights.values, optimizer_};
       const detail::any_optimizer optimizer{optimizer_};
       result = detail::fit_run{place, peers, source, weights.unit, optimizer, options_, inputs}.run();
     });
@@ -89,7 +89,7 @@ class hscm {
       const detail::point_source source{matrix_view<const Real>{points}};
       detail::check_sizes(source, centres.rows());
       detail::check_centres(centres, points.columns());
-      detail::platform_for<Executor> place{exec, source, {}, optimizer_};
+      detail::backend_for<Executor> place{exec, source, {}, optimizer_};
       const std::unique_ptr<detail::landscape> all = place.all_points(detail::frame{points.columns()});
       detail::require_same_problem(detail::team_of(exec), *all, {}, {.centres = centres});
       detail::measure(*all, matrix<double>{centres}, outputs);

@@ -14,22 +14,22 @@ namespace hyperlz {
 namespace detail {
 
 /// A dense estimate of the inverse Hessian. It is the identity until it has learned something.
-class dense_curvature {
+class dense_hessian {
  public:
-  explicit dense_curvature(std::size_t size) : product_(size) {}
+  explicit dense_hessian(std::size_t size) : product_(size) {}
 
-  void learn(const double* step, const double* change, double bend) {
+  void learn(const double* step, const double* change, double curvature) {
     const std::size_t size = product_.size();
     if (inverse_.rows() == 0) {
       inverse_ = matrix<double>{size, size};
-      const double scale = bend / dot<serial_loops>(change, change, size);
+      const double scale = curvature / dot<serial_loops>(change, change, size);
       for (std::size_t i = 0; i < size; ++i) inverse_(i, i) = scale;
     }
     multiply(change);
-    const double stretch = 1 + dot<serial_loops>(change, product_.data(), size) / bend;
+    const double stretch = 1 + dot<serial_loops>(change, product_.data(), size) / curvature;
     for (std::size_t i = 0; i < size; ++i) {
-      const double with_step = (stretch * step[i] - product_[i]) / bend;
-      const double with_product = step[i] / bend;
+      const double with_step = (stretch * step[i] - product_[i]) / curvature;
+      const double with_product = step[i] / curvature;
       for (std::size_t j = 0; j < size; ++j) inverse_(i, j) += with_step * step[j] - with_product * product_[j];
     }
   }
@@ -63,9 +63,9 @@ struct bfgs {
                         "; use lbfgs"};
     }
     std::vector<double> workspace(detail::descent_vectors * x.size());
-    detail::dense_curvature curvature{x.size()};
-    return detail::descend<detail::serial_loops>(detail::over_pointers(f, x.size()), x.data(), x.size(), rule,
-                                                 curvature, workspace.data());
+    detail::dense_hessian hessian{x.size()};
+    return detail::descend<detail::serial_loops>(detail::over_pointers(f, x.size()), x.data(), x.size(), rule, hessian,
+                                                 workspace.data());
   }
 };
 

@@ -15,22 +15,22 @@ namespace detail {
 inline constexpr std::size_t max_history = 32;
 
 /// The last few steps and changes of gradient, in a ring, applied by Nocedal's two-loop recursion.
-template <loop_crew Loops>
-class recent_curvature {
+template <loop_ops Loops>
+class recent_hessian {
  public:
   /// `memory` holds `2 * history * size` numbers.
-  HYPERLZ_HOST_DEVICE recent_curvature(std::size_t history, std::size_t size, double* memory)
+  HYPERLZ_HOST_DEVICE recent_hessian(std::size_t history, std::size_t size, double* memory)
       : history_{history}, size_{size}, memory_{memory} {}
 
-  HYPERLZ_HOST_DEVICE void learn(const double* step, const double* change, double bend) {
+  HYPERLZ_HOST_DEVICE void learn(const double* step, const double* change, double curvature) {
     const std::size_t slot = learned_++ % history_;
     double* kept = step_in(slot);
     Loops::each(size_, [=, size = size_](std::size_t i) {
       kept[i] = step[i];
       kept[size + i] = change[i];
     });
-    bends_[slot] = bend;
-    scale_ = bend / dot<Loops>(change, change, size_);
+    curvatures_[slot] = curvature;
+    scale_ = curvature / dot<Loops>(change, change, size_);
   }
 
   HYPERLZ_HOST_DEVICE void apply(double* vector) {
@@ -40,13 +40,13 @@ class recent_curvature {
     };
     for (std::size_t age = learned_; age-- > oldest;) {
       const std::size_t slot = age % history_;
-      shares_[slot] = dot<Loops>(step_in(slot), vector, size_) / bends_[slot];
+      shares_[slot] = dot<Loops>(step_in(slot), vector, size_) / curvatures_[slot];
       add(-shares_[slot], step_in(slot) + size_);
     }
     Loops::each(size_, [vector, scale = scale_](std::size_t i) { vector[i] *= scale; });
     for (std::size_t age = oldest; age < learned_; ++age) {
       const std::size_t slot = age % history_;
-      add(shares_[slot] - dot<Loops>(step_in(slot) + size_, vector, size_) / bends_[slot], step_in(slot));
+      add(shares_[slot] - dot<Loops>(step_in(slot) + size_, vector, size_) / curvatures_[slot], step_in(slot));
     }
   }
 
@@ -58,8 +58,8 @@ class recent_curvature {
   double* memory_;
   std::size_t learned_ = 0;
   double scale_ = 1;
-  double bends_[max_history]{};   // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
-  double shares_[max_history]{};  // NOLINT(*-avoid-c-arrays)
+  double curvatures_[max_history]{};  // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
+  double shares_[max_history]{};      // NOLINT(*-avoid-c-arrays)
 };
 
 }  // namespace detail
@@ -87,11 +87,11 @@ struct lbfgs {
   }
 
   /// `minimize` without allocation, which is how a kernel calls it.
-  template <detail::loop_crew Loops, class Function>
+  template <detail::loop_ops Loops, class Function>
   HYPERLZ_HOST_DEVICE minimum minimize_in(const Function& f, double* x, std::size_t size, const stop_rule& rule,
                                           double* workspace) const {
-    detail::recent_curvature<Loops> curvature{history, size, workspace + detail::descent_vectors * size};
-    return detail::descend<Loops>(f, x, size, rule, curvature, workspace);
+    detail::recent_hessian<Loops> hessian{history, size, workspace + detail::descent_vectors * size};
+    return detail::descend<Loops>(f, x, size, rule, hessian, workspace);
   }
 };
 

@@ -39,7 +39,7 @@ inline double measure(landscape& exact, const matrix<double>& centres, const poi
 /// One fit, from the checked inputs to the result.
 class fit_run {
  public:
-  fit_run(platform& place, const team& peers, const point_source& points, double weight_unit,
+  fit_run(backend& place, const team& peers, const point_source& points, double weight_unit,
           const any_optimizer& optimizer, const hscm_options& options, const fit_inputs& inputs)
       : place_{&place},
         optimizer_{&optimizer},
@@ -127,9 +127,9 @@ class fit_run {
       const weighted_sample sample =
           summarize(place_->host(), *all, wanted, options_->clusters, units_.is_single, random_);
       if (!monitor_.has_time_for({})) return starting_centres(*all);
-      workshop shop = place_->make_workshop(units_, sample, options_->clusters);
-      shop.end_by(monitor_.until);
-      const double mass = shop.land->mass();
+      search_context context = place_->make_context(units_, sample, options_->clusters);
+      context.end_by(monitor_.until);
+      const double mass = context.land->mass();
       const search_setup setup{.clusters = options_->clusters,
                                .effort = options_->effort,
                                .seed = options_->seed,
@@ -139,11 +139,12 @@ class fit_run {
                                .to_callers_units = to_callers_units() * exact_->mass() / mass,
                                // Single precision cannot resolve clusters of less than a thousandth of the spread.
                                .floor = units_.is_single ? 1e-6 * mass : 0};
-      const std::vector<solution> pool = search{shop, *optimizer_, setup, monitor_}.run(starting_centres(*shop.land));
+      const std::vector<solution> pool =
+          search{context, *optimizer_, setup, monitor_}.run(starting_centres(*context.land));
       const double best = pool.front().objective();
       if (units_.is_single && (best <= setup.floor || !std::isfinite(best)) && !monitor_.until.has_passed()) continue;
-      matrix<double> centres = shop.sample && !monitor_.interrupted()
-                                   ? best_on_sample(*shop.sample, pool, setup.is_whole)
+      matrix<double> centres = context.sample && !monitor_.interrupted()
+                                   ? best_on_sample(*context.sample, pool, setup.is_whole)
                                    : pool.front().centres();
       if (!setup.is_whole) host_solver{*all, centres}.lloyd(monitor_.interrupted() ? 1 : 20, 1e-4);
       monitor_.work.passes += all->passes;
@@ -203,7 +204,7 @@ class fit_run {
     return occupied;
   }
 
-  platform* place_;
+  backend* place_;
   const any_optimizer* optimizer_;
   const hscm_options* options_;
   const fit_inputs* inputs_;

@@ -14,7 +14,7 @@ HYPERLZ_BEGIN_EITHER_SIDE
 
 /// Who does the loops over vectors: one thread, or a block whose threads all follow the same branches.
 template <class T>
-concept loop_crew = requires(std::size_t count, double (*term)(std::size_t)) {
+concept loop_ops = requires(std::size_t count, double (*term)(std::size_t)) {
   T::each(count, term);
   { T::sum(count, term) } -> std::same_as<double>;
 };
@@ -37,7 +37,7 @@ struct serial_loops {
   }
 };
 
-template <loop_crew Loops>
+template <loop_ops Loops>
 HYPERLZ_HOST_DEVICE double dot(const double* a, const double* b, std::size_t size) {
   return Loops::sum(size, [=](std::size_t i) { return a[i] * b[i]; });
 }
@@ -52,12 +52,12 @@ auto over_pointers(Function& f, std::size_t size) {
 
 inline constexpr std::size_t descent_vectors = 4;
 
-/// The loop that all quasi-Newton methods share. `curvature.apply(v)` multiplies by the estimate of the
-/// inverse Hessian, and `curvature.learn(s, y, s·y)` takes a step and its change of gradient.
+/// The loop that all quasi-Newton methods share. `hessian.apply(v)` multiplies by the estimate of the
+/// inverse Hessian, and `hessian.learn(s, y, s·y)` takes a step and its change of gradient.
 /// `workspace` holds `descent_vectors * size` numbers.
-template <loop_crew Loops, class Function, class Curvature>
+template <loop_ops Loops, class Function, class Hessian>
 HYPERLZ_HOST_DEVICE minimum descend(const Function& f, double* x, std::size_t size, const stop_rule& rule,
-                                    Curvature& curvature, double* workspace) {
+                                    Hessian& hessian, double* workspace) {
   double* gradient = workspace;
   double* direction = gradient + size;
   double* old_x = direction + size;
@@ -70,7 +70,7 @@ HYPERLZ_HOST_DEVICE minimum descend(const Function& f, double* x, std::size_t si
       old_gradient[i] = gradient[i];
       direction[i] = -gradient[i];
     });
-    curvature.apply(direction);
+    hessian.apply(direction);
     const double slope = dot<Loops>(gradient, direction, size);
     if (slope == 0) return result;
 
@@ -96,8 +96,8 @@ HYPERLZ_HOST_DEVICE minimum descend(const Function& f, double* x, std::size_t si
       old_x[i] = x[i] - old_x[i];
       old_gradient[i] = gradient[i] - old_gradient[i];
     });
-    const double bend = dot<Loops>(old_x, old_gradient, size);
-    if (bend > 0) curvature.learn(old_x, old_gradient, bend);
+    const double curvature = dot<Loops>(old_x, old_gradient, size);
+    if (curvature > 0) hessian.learn(old_x, old_gradient, curvature);
   }
   result.stop = minimizer_stop::iteration_limit;
   return result;

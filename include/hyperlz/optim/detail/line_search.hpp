@@ -30,15 +30,15 @@ HYPERLZ_HOST_DEVICE inline double interpolate(const line_point& a, const line_po
 template <std::invocable<double> Evaluate>
 HYPERLZ_HOST_DEVICE line_point search_line(const Evaluate& evaluate, line_point origin, double step,
                                            double negligible) {
-  constexpr double least_gain = 1e-4;
-  constexpr double flat_enough = 0.9;
+  constexpr double armijo = 1e-4;
+  constexpr double wolfe = 0.9;
   line_point low = origin;
   line_point high = origin;
   bool bracketed = false;
   for (int attempt = 0; attempt < 40; ++attempt) {
     const line_point here = evaluate(step);
-    if (here.value <= origin.value + least_gain * step * origin.slope && here.value < low.value) {
-      if (fabs(here.slope) <= -flat_enough * origin.slope) return here;
+    if (here.value <= origin.value + armijo * step * origin.slope && here.value < low.value) {
+      if (fabs(here.slope) <= -wolfe * origin.slope) return here;
       if (here.slope * (bracketed ? high.step - low.step : 1) >= 0) {
         high = low;
         bracketed = true;

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/cluster/detail/objective/device_points.cuh>
-#include <hyperlz/simd/warp_crew.cuh>
+#include <hyperlz/simd/warp_ops.cuh>
 
 // In many dimensions an assignment has the shape of a matrix product, and a point to a thread is bound by
 // loads. Here a thread holds the distances between several points and several centres in registers.
@@ -160,7 +160,7 @@ __global__ void sum_assignments(device_points source, point_runs runs, const Rea
     }
     if (sums.wanted()) sums.add_own(owner * (dimensions + 1) + dimension, pull);
   }
-  objective = warp_crew<double>::sum(objective);
+  objective = warp_ops<double>::sum(objective);
   if (gpu::warp_lane() == 0) runs.objectives[run] = objective;
 }
 

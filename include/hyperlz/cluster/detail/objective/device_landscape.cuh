@@ -9,7 +9,7 @@
 #include <hyperlz/exec/detail/staged_copy.cuh>
 #include <hyperlz/exec/device_buffer.cuh>
 #include <hyperlz/exec/device_set.cuh>
-#include <hyperlz/simd/warp_crew.cuh>
+#include <hyperlz/simd/warp_ops.cuh>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -48,26 +48,26 @@ inline constexpr unsigned pass_warps = 4;
 
 template <std::floating_point Real>
 __global__ void __launch_bounds__(pass_warps* gpu::warp_size) pass_over_points(device_pass<Real> job) {
-  using crew = warp_crew<Real>;
-  const std::size_t warp = std::size_t{blockIdx.x} * pass_warps + threadIdx.x / crew::width;
+  using ops = warp_ops<Real>;
+  const std::size_t warp = std::size_t{blockIdx.x} * pass_warps + threadIdx.x / ops::width;
   const std::uint32_t dimensions = job.centres.dimensions;
   Real* tile = job.scratch + warp * job.scratch_per_warp;
   if (job.sums.wanted())
     job.sums.totals += std::size_t{blockIdx.x % job.sum_copies} * job.centres.count * (dimensions + 1);
-  tile_pass<crew, fixed_point_sums> pass{job.centres, false, job.sums};
+  tile_pass<ops, fixed_point_sums> pass{job.centres, false, job.sums};
   for (std::size_t run = warp; run < job.runs.count(); run += gridDim.x * pass_warps) {
     double objective = 0;
-    for (std::size_t first = job.runs.begin_of(run); first < job.runs.end_of(run); first += crew::width) {
-      const auto count = static_cast<std::uint32_t>(lesser<std::size_t>(crew::width, job.runs.end - first));
+    for (std::size_t first = job.runs.begin_of(run); first < job.runs.end_of(run); first += ops::width) {
+      const auto count = static_cast<std::uint32_t>(lesser<std::size_t>(ops::width, job.runs.end - first));
       const bool is_used = gpu::warp_lane() < count;
       const std::size_t point = first + (is_used ? gpu::warp_lane() : 0);
       const std::size_t row = job.source.row_of(point);
       for (std::uint32_t dimension = 0; dimension < dimensions; ++dimension) {
-        crew::store(static_cast<Real>(job.source.coordinate(row, dimension)), tile + dimension * crew::width);
+        ops::store(static_cast<Real>(job.source.coordinate(row, dimension)), tile + dimension * ops::width);
       }
-      crew::store(static_cast<Real>(is_used ? job.source.weight(point) : 0), tile + dimensions * crew::width);
+      ops::store(static_cast<Real>(is_used ? job.source.weight(point) : 0), tile + dimensions * ops::width);
       objective += run_tile(pass, tile, job.shape, job.outputs, first, count, job.centres.count,
-                            tile + (dimensions + 1) * crew::width);
+                            tile + (dimensions + 1) * ops::width);
     }
     if (gpu::warp_lane() == 0) job.runs.objectives[run] = objective;
   }

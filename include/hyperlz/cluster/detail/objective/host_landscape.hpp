@@ -7,7 +7,7 @@
 #include <hyperlz/cluster/detail/objective/landscape.hpp>
 #include <hyperlz/cluster/detail/objective/tile_set.hpp>
 #include <hyperlz/exec/detail/executor_ref.hpp>
-#include <hyperlz/simd/simd_crew.hpp>
+#include <hyperlz/simd/simd_ops.hpp>
 #include <memory>
 #include <span>
 #include <utility>
@@ -16,21 +16,21 @@
 namespace hyperlz::detail {
 
 /// Adding up a register's lanes is slow, so where there is room each sum keeps them apart until the end.
-template <class Crew>
+template <class Ops>
 struct host_sums {
   double* totals;
-  typename Crew::real* by_lane;
+  typename Ops::real* by_lane;
 
   [[nodiscard]] bool wanted() const { return totals != nullptr; }
 
-  HYPERLZ_INLINE void add(std::uint32_t index, const typename Crew::lanes& values) const {
+  HYPERLZ_INLINE void add(std::uint32_t index, const typename Ops::lanes& values) const {
     if (by_lane != nullptr) {
-      Crew::store(Crew::load(by_lane + index * Crew::width) + values, by_lane + index * Crew::width);
+      Ops::store(Ops::load(by_lane + index * Ops::width) + values, by_lane + index * Ops::width);
     } else {
-      totals[index] += Crew::sum(values);
+      totals[index] += Ops::sum(values);
     }
   }
-  HYPERLZ_INLINE void add_mass(std::uint32_t index, const typename Crew::lanes& values) const { add(index, values); }
+  HYPERLZ_INLINE void add_mass(std::uint32_t index, const typename Ops::lanes& values) const { add(index, values); }
 };
 
 /// How many parts a pass is cut into. It depends on the problem alone, and the parts are added in order.
@@ -118,9 +118,9 @@ class host_landscape final : public landscape {
     scratch.resize(std::max(scratch.size(), numbers + smoothing_size + apart * width));
     Real* by_lane = apart != 0 ? &scratch[numbers + smoothing_size] : nullptr;
     std::fill_n(by_lane, apart * width, 0);
-    call_widest<widest_crew<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
-      using crew = simd_crew<Real, Bytes>;
-      tile_pass<crew, host_sums<crew>, Dimensions> pass{centres, boxed, {sums != 0 ? part + 2 : nullptr, by_lane}};
+    call_widest<widest_ops<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+      using ops = simd_ops<Real, Bytes>;
+      tile_pass<ops, host_sums<ops>, Dimensions> pass{centres, boxed, {sums != 0 ? part + 2 : nullptr, by_lane}};
       double objective = 0;
       for (std::size_t tile = begin; tile < end; ++tile) {
         if (run != 0 && (tile == begin || (tile & (run - 1)) == 0)) {
@@ -133,7 +133,7 @@ class host_landscape final : public landscape {
                               tile * width, static_cast<std::uint32_t>(std::min(width, size() - tile * width)),
                               centres.count, scratch.data() + numbers);
       }
-      for (std::size_t sum = 0; sum < apart; ++sum) part[2 + sum] = crew::sum(crew::load(by_lane + sum * width));
+      for (std::size_t sum = 0; sum < apart; ++sum) part[2 + sum] = ops::sum(ops::load(by_lane + sum * width));
       part[0] = objective;
       part[1] = static_cast<double>(pass.work());
     });

@@ -159,7 +159,7 @@ struct assignment {
 };
 
 /// Each point's two nearest centres.
-struct survey {
+struct two_nearest {
   std::vector<std::uint32_t> nearest;
   std::vector<std::uint32_t> second;
   std::vector<double> to_nearest;
@@ -167,7 +167,7 @@ struct survey {
   matrix<double> sums;
   double objective;
 
-  survey(landscape& land, const matrix<double>& centres)
+  two_nearest(landscape& land, const matrix<double>& centres)
       : nearest(land.size()),
         second(land.size()),
         to_nearest(land.size()),

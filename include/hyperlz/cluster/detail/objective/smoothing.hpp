@@ -62,9 +62,9 @@ struct smooth_root {
 };
 
 /// Newton's method from above, which needs no bracket because the sum is convex and rising.
-/// `thetas` holds `count` rows of `Crew::width`, and each centre's φ′ goes to the same place in `slopes`.
+/// `thetas` holds `count` rows of `Ops::width`, and each centre's φ′ goes to the same place in `slopes`.
 HYPERLZ_CONVERTS_LANES
-template <class Crew, class Lanes = typename Crew::lanes, class Real = typename Crew::real>
+template <class Ops, class Lanes = typename Ops::lanes, class Real = typename Ops::real>
 HYPERLZ_HOST_DEVICE HYPERLZ_INLINE smooth_root<Lanes> solve_root(const smoothing<Real>& shape, const Lanes& nearest,
                                                                  const Real* thetas, std::uint32_t count,
                                                                  Real* slopes) {
@@ -74,17 +74,17 @@ HYPERLZ_HOST_DEVICE HYPERLZ_INLINE smooth_root<Lanes> solve_root(const smoothing
     root.total_slope = Real{0};
     for (std::uint32_t centre = 0; centre < count; ++centre) {
       const Lanes y =
-          greater(root.above_nearest - (Crew::load(thetas + centre * Crew::width) - nearest), Lanes{shape.floor});
-      const Lanes radius = Crew::root(y * y + shape.tau * shape.tau);
+          greater(root.above_nearest - (Ops::load(thetas + centre * Ops::width) - nearest), Lanes{shape.floor});
+      const Lanes radius = Ops::root(y * y + shape.tau * shape.tau);
       const Lanes phi = (y + radius) * Real{0.5};
-      const Lanes slope = Crew::ratio(phi, radius) - shape.tangent_slope;
+      const Lanes slope = Ops::ratio(phi, radius) - shape.tangent_slope;
       excess = excess + (phi - (y * shape.tangent_slope + shape.tangent_at_0));
       root.total_slope = root.total_slope + slope;
-      Crew::store(slope, slopes + centre * Crew::width);
+      Ops::store(slope, slopes + centre * Ops::width);
     }
-    const Lanes step = Crew::ratio(excess, root.total_slope);
+    const Lanes step = Ops::ratio(excess, root.total_slope);
     root.above_nearest = root.above_nearest - step;
-    if (Crew::where_less(Lanes{shape.tolerance}, step) == 0) break;
+    if (Ops::where_less(Lanes{shape.tolerance}, step) == 0) break;
   }
   return {root.above_nearest, root.total_slope};  // a whole copy would make nvcc warn
 }

@@ -8,7 +8,7 @@
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/config.hpp>
 
-// The work on one tile of points, written once for a crew: a core's vector lanes, or a warp.
+// The work on one tile of points, written once for a core's vector lanes and for a warp.
 namespace hyperlz::detail {
 HYPERLZ_BEGIN_EITHER_SIDE
 
@@ -66,11 +66,11 @@ HYPERLZ_HOST_DEVICE centre_reach<Real> reach_of(const smoothing<Real>& shape, co
 
 /// `sums.add(index, lanes)` gathers, for each centre, a row of half the gradient and then the mass.
 /// `Dimensions` is their number, if that is known when compiling.
-template <class Crew, class Sums, std::uint32_t Dimensions = 0>
+template <class Ops, class Sums, std::uint32_t Dimensions = 0>
 class tile_pass {
-  using real = typename Crew::real;
-  using lanes = typename Crew::lanes;
-  static constexpr std::uint32_t width = Crew::width;
+  using real = typename Ops::real;
+  using lanes = typename Ops::lanes;
+  static constexpr std::uint32_t width = Ops::width;
   static constexpr real infinity = static_cast<real>(HUGE_VAL);
 
  public:
@@ -90,7 +90,7 @@ class tile_pass {
     numbers_ = numbers;
     for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
       real* row = table + dimension * stride_;
-      Crew::store(Crew::fill(infinity), row + (count - 1) / width * width);
+      Ops::store(Ops::fill(infinity), row + (count - 1) / width * width);
       for (std::uint32_t at = 0; at < count; ++at) row[at] = centres_.coordinates[dimension * stride_ + numbers[at]];
     }
   }
@@ -106,7 +106,7 @@ class tile_pass {
     lanes label = real{0};
     lanes next_label = real{0};
     visit_centres(tile, {0, with_second}, [&](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
-      const lanes number = Crew::fill(static_cast<real>(centre));
+      const lanes number = Ops::fill(static_cast<real>(centre));
       if (with_second) {
         next_label = if_less(distance, best, label, if_less(distance, next_best, number, next_label));
         next_best = lesser(next_best, greater(distance, best));
@@ -116,32 +116,32 @@ class tile_pass {
     });
     const auto write = [&](const lanes& labels, const lanes& distances, std::uint32_t* labels_out,
                            double* distances_out) HYPERLZ_INLINE_LAMBDA {
-      Crew::each_lane(count, labels, distances,
-                      [&](std::uint32_t lane, real number, real distance) HYPERLZ_INLINE_LAMBDA {
-                        labels_out[first + lane] = static_cast<std::uint32_t>(number);
-                        if (distances_out != nullptr) distances_out[first + lane] = distance;
-                      });
+      Ops::each_lane(count, labels, distances,
+                     [&](std::uint32_t lane, real number, real distance) HYPERLZ_INLINE_LAMBDA {
+                       labels_out[first + lane] = static_cast<std::uint32_t>(number);
+                       if (distances_out != nullptr) distances_out[first + lane] = distance;
+                     });
     };
     if (out.nearest != nullptr) write(label, best, out.nearest, out.to_nearest);
     if (with_second) write(next_label, next_best, out.second, out.to_second);
 
     const lanes weight = weights(tile);
-    for (std::uint32_t left = sums_.wanted() ? Crew::where_less(real{0}, weight) : 0; left != 0;) {
-      const real number = Crew::lane(label, lowest_bit(left));
+    for (std::uint32_t left = sums_.wanted() ? Ops::where_less(real{0}, weight) : 0; left != 0;) {
+      const real number = Ops::lane(label, lowest_bit(left));
       const lanes apart = (label - number) * (label - number);
       const lanes share = if_less(apart, lanes{real{0.5}}, weight, lanes{real{0}});
       const auto centre = static_cast<std::uint32_t>(number);
       pull(tile, centre, share);
       sums_.add_mass(centre * (dimensions() + 1) + dimensions(), share);
-      left &= ~Crew::where_less(apart, real{0.5});
+      left &= ~Ops::where_less(apart, real{0.5});
       if constexpr (std::same_as<lanes, real>) {
         // Points in no order have nearly as many centres as a warp has threads, so each adds for itself.
         if (boxed_) continue;
-        if ((left >> Crew::own_lane() & 1) != 0) pull_alone(tile, static_cast<std::uint32_t>(label), weight);
+        if ((left >> Ops::own_lane() & 1) != 0) pull_alone(tile, static_cast<std::uint32_t>(label), weight);
         break;
       }
     }
-    return Crew::sum(weight * best);
+    return Ops::sum(weight * best);
   }
 
   /// The tile's part of the smoothed objective, and of half its gradient.
@@ -153,49 +153,49 @@ class tile_pass {
     lanes best = infinity;
     std::uint32_t seen = 0;
     visit_centres(tile, reach_of(shape, {}), [&](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
-      const lanes squared = distance + Crew::fill(shape.gamma * shape.gamma);
+      const lanes squared = distance + Ops::fill(shape.gamma * shape.gamma);
       best = lesser(best, squared);
-      Crew::store(squared, thetas + seen * width);
-      Crew::store(Crew::fill(static_cast<real>(centre)), numbers + seen++ * width);
+      Ops::store(squared, thetas + seen * width);
+      Ops::store(Ops::fill(static_cast<real>(centre)), numbers + seen++ * width);
     });
     const auto number_at = [&](std::uint32_t at) HYPERLZ_INLINE_LAMBDA {
-      return static_cast<std::uint32_t>(Crew::lane(Crew::load(numbers + at * width), 0));
+      return static_cast<std::uint32_t>(Ops::lane(Ops::load(numbers + at * width), 0));
     };
     const lanes weight = weights(tile);
     if (seen == 1 && shape.offset == shape.lone_root) {
       pull(tile, number_at(0), weight);
-      return Crew::sum(weight * best);
+      return Ops::sum(weight * best);
     }
 
-    const lanes nearest = Crew::root(best);
+    const lanes nearest = Ops::root(best);
     // The factor keeps the nearest centre in even where rounding loses the reach.
     const lanes limit = (nearest + shape.reach()) * (nearest + shape.reach()) * real{1.000001F};
     std::uint32_t live = 0;
     for (std::uint32_t at = 0; at < seen; ++at) {
-      const lanes squared = Crew::load(thetas + at * width);
-      Crew::store(squared, thetas + live * width);
-      Crew::store(Crew::load(numbers + at * width), numbers + live * width);
-      live += Crew::where_less(squared, limit) != 0 ? 1U : 0U;
+      const lanes squared = Ops::load(thetas + at * width);
+      Ops::store(squared, thetas + live * width);
+      Ops::store(Ops::load(numbers + at * width), numbers + live * width);
+      live += Ops::where_less(squared, limit) != 0 ? 1U : 0U;
     }
     for (std::uint32_t at = 0; at < live; ++at)
-      Crew::store(Crew::root(Crew::load(thetas + at * width)), thetas + at * width);
+      Ops::store(Ops::root(Ops::load(thetas + at * width)), thetas + at * width);
     work_ += 60 * live;
 
-    const smooth_root<lanes> root = solve_root<Crew>(shape, nearest, thetas, live, slopes);
+    const smooth_root<lanes> root = solve_root<Ops>(shape, nearest, thetas, live, slopes);
     const lanes z = nearest + (root.above_nearest - shape.offset);
-    const lanes force = Crew::ratio(weight * z, root.total_slope);
+    const lanes force = Ops::ratio(weight * z, root.total_slope);
     for (std::uint32_t at = 0; at < live; ++at) {
-      pull(tile, number_at(at), Crew::ratio(force * Crew::load(slopes + at * width), Crew::load(thetas + at * width)));
+      pull(tile, number_at(at), Ops::ratio(force * Ops::load(slopes + at * width), Ops::load(thetas + at * width)));
     }
-    return Crew::sum(weight * z * z);
+    return Ops::sum(weight * z * z);
   }
 
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void write_distances(const real* tile, double* rows, std::uint32_t count) {
     visit_centres(
         tile, {infinity, false}, [&, this](std::uint32_t centre, const lanes& distance) HYPERLZ_INLINE_LAMBDA {
-          Crew::each_lane(count, Crew::root(distance), distance,
-                          [&, this](std::uint32_t lane, real length, real /*squared*/)
-                              HYPERLZ_INLINE_LAMBDA { rows[std::size_t{lane} * centres_.count + centre] = length; });
+          Ops::each_lane(count, Ops::root(distance), distance,
+                         [&, this](std::uint32_t lane, real length, real /*squared*/)
+                             HYPERLZ_INLINE_LAMBDA { rows[std::size_t{lane} * centres_.count + centre] = length; });
         });
   }
 
@@ -209,14 +209,14 @@ class tile_pass {
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE HYPERLZ_INLINE lanes weights(const real* tile) const {
-    return Crew::load(tile + dimensions() * width);
+    return Ops::load(tile + dimensions() * width);
   }
 
   /// Adds Σ share × (centre − point) to the centre's row.
   HYPERLZ_CONVERTS_LANES
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void pull(const real* tile, std::uint32_t centre, const lanes& share) {
     for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
-      const lanes gap = centres_.coordinates[dimension * stride_ + centre] - Crew::load(tile + dimension * width);
+      const lanes gap = centres_.coordinates[dimension * stride_ + centre] - Ops::load(tile + dimension * width);
       sums_.add(centre * (dimensions() + 1) + dimension, share * gap);
     }
     work_ += 3 * dimensions() + 8;
@@ -224,7 +224,7 @@ class tile_pass {
 
   HYPERLZ_HOST_DEVICE void pull_alone(const real* tile, std::uint32_t centre, real weight) {
     for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
-      const real gap = centres_.coordinates[dimension * stride_ + centre] - Crew::load(tile + dimension * width);
+      const real gap = centres_.coordinates[dimension * stride_ + centre] - Ops::load(tile + dimension * width);
       sums_.add_own(centre * (dimensions() + 1) + dimension, weight * gap);
     }
     sums_.add_own_mass(centre * (dimensions() + 1) + dimensions(), weight);
@@ -239,8 +239,8 @@ class tile_pass {
       return each_near(tile + (dimensions() + 1) * width, reach,
                        [&, this](std::uint32_t at) HYPERLZ_INLINE_LAMBDA { visit_run<1>(tile, at, visit); });
     }
-    for (std::uint32_t first = 0; first < shortlist_.count; first += Crew::centres_at_once)
-      visit_run<Crew::centres_at_once>(tile, first, visit);
+    for (std::uint32_t first = 0; first < shortlist_.count; first += Ops::centres_at_once)
+      visit_run<Ops::centres_at_once>(tile, first, visit);
   }
 
   /// Calls `visit` with each place in the shortlist whose centre may be within reach of a point in `box`.
@@ -252,13 +252,13 @@ class tile_pass {
     lanes corners = infinity;
     for (std::uint32_t first = 0; first < count; first += width)
       corners = lesser(corners, distance_to_box(box, first, 1));
-    lanes corner = Crew::least(corners);
-    if (reach.from_second) corner = Crew::least(if_less(corner, corners, corners, lanes{infinity}));
-    const lanes radius = Crew::root(corner) * real{1.0001F} + reach.margin;
+    lanes corner = Ops::least(corners);
+    if (reach.from_second) corner = Ops::least(if_less(corner, corners, corners, lanes{infinity}));
+    const lanes radius = Ops::root(corner) * real{1.0001F} + reach.margin;
     for (std::uint32_t first = 0; first < count; first += 32) {
       std::uint32_t far = count - first < 32 ? ~0U << (count - first) : 0;
       for (std::uint32_t part = 0; part < 32 && first + part < count; part += width)
-        far |= Crew::where_less(radius * radius, distance_to_box(box, first + part, -1)) << part;
+        far |= Ops::where_less(radius * radius, distance_to_box(box, first + part, -1)) << part;
       for (std::uint32_t near = ~far; near != 0; near &= near - 1) visit(first + lowest_bit(near));
     }
     work_ += (count / width + 1) * (4 * dimensions() + 2) + 16;
@@ -270,7 +270,7 @@ class tile_pass {
                                                                          real side) const {
     lanes total = real{0};
     for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
-      const lanes gap = Crew::load(shortlist_.coordinates + dimension * stride_ + first) - box[2 * dimension];
+      const lanes gap = Ops::load(shortlist_.coordinates + dimension * stride_ + first) - box[2 * dimension];
       const lanes length = greater(greater(gap, real{0} - gap) + side * box[2 * dimension + 1], lanes{real{0}});
       total = total + length * length;
     }
@@ -286,13 +286,13 @@ class tile_pass {
     };
     lanes totals[Count];  // NOLINT(*-avoid-c-arrays)
     HYPERLZ_UNROLL
-    for (std::uint32_t i = 0; i < Count; ++i) totals[i] = Crew::fill(0);
+    for (std::uint32_t i = 0; i < Count; ++i) totals[i] = Ops::fill(0);
     for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
-      const lanes points = Crew::load(tile + dimension * width);
+      const lanes points = Ops::load(tile + dimension * width);
       const run& coordinates = *reinterpret_cast<const run*>(shortlist_.coordinates + dimension * stride_ + first);
       HYPERLZ_UNROLL
       for (std::uint32_t i = 0; i < Count; ++i) {
-        const lanes gap = points - Crew::fill(coordinates.at[i]);
+        const lanes gap = points - Ops::fill(coordinates.at[i]);
         totals[i] = totals[i] + gap * gap;
       }
     }

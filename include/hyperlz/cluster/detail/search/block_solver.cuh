@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/cluster/detail/search/workshop.hpp>
+#include <hyperlz/cluster/detail/search/search_context.hpp>
 #include <hyperlz/exec/device_buffer.cuh>
 #include <hyperlz/exec/device_set.cuh>
 #include <hyperlz/optim/lbfgs.hpp>
-#include <hyperlz/simd/warp_crew.cuh>
+#include <hyperlz/simd/warp_ops.cuh>
 #include <span>
 #include <vector>
 
@@ -18,7 +18,7 @@ namespace hyperlz::detail {
 inline constexpr unsigned solver_threads = 512;
 inline constexpr unsigned solver_warps = solver_threads / gpu::warp_size;
 
-/// A `loop_crew` of a block. Each warp works a sum out for itself, which saves the barriers.
+/// A `loop_ops` of a block. Each warp works a sum out for itself, which saves the barriers.
 struct block_loops {
   template <class Body>
   __device__ static void each(std::size_t count, const Body& body) {
@@ -31,7 +31,7 @@ struct block_loops {
   __device__ static double sum(std::size_t count, const Term& term) {
     double total = 0;
     for (std::uint32_t index = gpu::warp_lane(); index < count; index += gpu::warp_size) total += term(index);
-    return warp_crew<double>::sum(total);
+    return warp_ops<double>::sum(total);
   }
 };
 
@@ -95,8 +95,8 @@ __device__ __noinline__ double block_pass(const block_problem& problem, block_ta
   const std::uint32_t warp = threadIdx.x / gpu::warp_size;
   float* scratch = problem.scratch + (std::size_t{blockIdx.x} * solver_warps + warp) * problem.scratch_per_warp;
   const smoothing<float> single = shape.scaled<float>(1);
-  tile_pass<warp_crew<float>, fixed_point_sums, Dimensions> pass{by_dimension, dimensions <= most_boxed_dimensions,
-                                                                 totals};
+  tile_pass<warp_ops<float>, fixed_point_sums, Dimensions> pass{by_dimension, dimensions <= most_boxed_dimensions,
+                                                                totals};
   const std::size_t layer = layer_for(problem.terms, problem.layers, shape.tau);
   double objective = warp == 0 ? problem.terms[layer].hidden : 0;
   for (std::uint32_t tile = problem.first_tiles[layer] + warp; tile < problem.first_tiles[layer + 1];

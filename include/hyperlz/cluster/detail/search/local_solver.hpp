@@ -24,7 +24,7 @@ HYPERLZ_HOST_DEVICE constexpr std::size_t solver_workspace(std::size_t clusters,
 }
 
 /// `evaluate(centres, shape, sums)` is a pass over the points.
-template <loop_crew Loops, class Evaluate>
+template <loop_ops Loops, class Evaluate>
 class local_solver {
  public:
   HYPERLZ_HOST_DEVICE local_solver(const Evaluate& evaluate, double* centres, std::uint32_t clusters,

@@ -18,7 +18,7 @@ class solution {
       : centres_{std::move(centres)}, objective_{objective}, utilities_(centres_.rows()), running_errors_(land.size()) {
     // No move will follow.
     if (land.until.has_passed()) return;
-    const survey seen{land, centres_};
+    const two_nearest seen{land, centres_};
     double error = 0;
     double margins = 0;
     double margins_mass = 0;

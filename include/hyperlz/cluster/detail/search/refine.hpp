@@ -18,7 +18,7 @@ inline double move_points(landscape& land, matrix<double>& centres, double objec
   const std::size_t dimensions = centres.columns();
   std::vector<double> masses(centres.rows());
   for (std::uint32_t round = 0; round < most_rounds && !land.until.has_passed(); ++round) {
-    const survey seen{land, centres};
+    const two_nearest seen{land, centres};
     double gain = 0;
     for (std::size_t centre = 0; centre < masses.size(); ++centre) {
       masses[centre] = seen.mass_of(centre);

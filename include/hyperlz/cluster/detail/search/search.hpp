@@ -7,9 +7,9 @@
 #include <hyperlz/cluster/detail/search/fit_monitor.hpp>
 #include <hyperlz/cluster/detail/search/moves.hpp>
 #include <hyperlz/cluster/detail/search/refine.hpp>
+#include <hyperlz/cluster/detail/search/search_context.hpp>
 #include <hyperlz/cluster/detail/search/search_tuning.hpp>
 #include <hyperlz/cluster/detail/search/ward_merge.hpp>
-#include <hyperlz/cluster/detail/search/workshop.hpp>
 #include <optional>
 #include <span>
 #include <vector>
@@ -31,14 +31,14 @@ struct search_setup {
 /// from a change to one of them. Each move has its own random stream, so it may be tried ahead of its turn.
 class search {
  public:
-  search(workshop& shop, const any_optimizer& optimizer, const search_setup& setup, fit_monitor& monitor)
-      : shop_{&shop}, optimizer_{&optimizer}, setup_{setup}, monitor_{&monitor} {}
+  search(search_context& context, const any_optimizer& optimizer, const search_setup& setup, fit_monitor& monitor)
+      : context_{&context}, optimizer_{&optimizer}, setup_{setup}, monitor_{&monitor} {}
 
   /// Returns the pool, best first.
   std::vector<solution> run(matrix<double> start) && {
     begin_from(std::move(start));
     while (goes_on()) {
-      if (shop_->batches && (moves_ >= tuning::opening_moves || moves_ > records_)) {
+      if (context_->batches && (moves_ >= tuning::opening_moves || moves_ > records_)) {
         const auto begun = deadline::clock::now();
         run_generation();
         // A kernel cannot be cut short.
@@ -62,7 +62,7 @@ class search {
   [[nodiscard]] double best() const { return pool_.front().objective(); }
 
   void begin_from(matrix<double> start) {
-    landscape& land = *shop_->land;
+    landscape& land = *context_->land;
     candidate first{std::move(start), {.lloyd_steps = 4, .lloyd_tolerance = 1e-3}};
     first.descend(land, *optimizer_);
     pool_.emplace_back(land, first.centres, first.objective);
@@ -79,10 +79,10 @@ class search {
 
   /// The means of leaves hide part of the objective, which two of Lloyd's steps on their points bring back.
   double best_on_points() {
-    if (!shop_->sample || !monitor_->has_listener()) return best();
+    if (!context_->sample || !monitor_->has_listener()) return best();
     if (std::exchange(reported_.on_leaves, best()) != best()) {
       matrix<double> centres = pool_.front().centres();
-      reported_.on_points = host_solver{*shop_->sample, centres}.lloyd(2, 0);
+      reported_.on_points = host_solver{*context_->sample, centres}.lloyd(2, 0);
     }
     return reported_.on_points;
   }
@@ -96,12 +96,12 @@ class search {
 
   [[nodiscard]] double patience() const {
     const auto clusters = static_cast<double>(setup_.clusters);
-    const double points = setup_.is_whole ? static_cast<double>(shop_->land->size()) : HUGE_VAL;
+    const double points = setup_.is_whole ? static_cast<double>(context_->land->size()) : HUGE_VAL;
     return setup_.effort * tuning::patience(clusters) *
-           (shop_->batches ? tuning::patience_in_batches : tuning::patience_in_order(points / clusters));
+           (context_->batches ? tuning::patience_in_batches : tuning::patience_in_order(points / clusters));
   }
 
-  [[nodiscard]] double budget() const { return setup_.effort * shop_->speed * tuning::work; }
+  [[nodiscard]] double budget() const { return setup_.effort * context_->speed * tuning::work; }
 
   bool goes_on() {
     if (!report() || static_cast<double>(moves_ - last_gain_) >= patience()) return false;
@@ -113,11 +113,11 @@ class search {
 
   /// Lanes try the next moves from the pool as it is. The first that changes the pool voids the rest.
   void run_in_order() {
-    std::vector<move> moves(shop_->batches ? 1 : shop_->moves_at_once);
-    const item_range mine = shop_->lanes.peers().my_share(moves.size());
-    shop_->lanes.run(mine.size(), [&, this](std::size_t task, std::size_t lane) {
+    std::vector<move> moves(context_->batches ? 1 : context_->moves_at_once);
+    const item_range mine = context_->lanes.peers().my_share(moves.size());
+    context_->lanes.run(mine.size(), [&, this](std::size_t task, std::size_t lane) {
       const std::size_t ahead = mine.begin + task;
-      landscape& land = shop_->by_lane.empty() ? *shop_->land : *shop_->by_lane[lane];
+      landscape& land = context_->by_lane.empty() ? *context_->land : *context_->by_lane[lane];
       move& next = moves[ahead] = propose(moves_ + ahead, land);
       if (is_grown(next)) next.trial.descend(land, *optimizer_);
       if (land.until.has_passed()) next.trial.centres = pool_.front().centres();
@@ -127,15 +127,15 @@ class search {
     });
     std::vector<candidate*> trials;
     for (move& each : moves) {
-      if (each.trial.centres.rows() == 0) each.trial.centres = {setup_.clusters, shop_->land->dimensions()};
+      if (each.trial.centres.rows() == 0) each.trial.centres = {setup_.clusters, context_->land->dimensions()};
       trials.push_back(&each.trial);
     }
-    exchange_candidates(shop_->lanes.peers(), trials);
+    exchange_candidates(context_->lanes.peers(), trials);
     for (move& each : moves) {
       ++moves_;
       charge(each.trial);
       if (is_welcome(each.trial.objective))
-        return admit({*shop_->land, std::move(each.trial.centres), each.trial.objective});
+        return admit({*context_->land, std::move(each.trial.centres), each.trial.objective});
       if (&each != &moves.back() && !goes_on()) return;
     }
   }
@@ -144,14 +144,15 @@ class search {
   void run_generation() {
     std::vector<move> moves(tuning::generation);
     const auto each_move = [&, this](std::size_t count, const auto& action) {
-      shop_->lanes.run(count, [&, this](std::size_t index, std::size_t lane) { action(index, *shop_->by_lane[lane]); });
+      context_->lanes.run(count,
+                          [&, this](std::size_t index, std::size_t lane) { action(index, *context_->by_lane[lane]); });
     };
     const auto descend_if = [&, this](const auto& is_wanted) {
       std::vector<candidate*> batch;
       for (move& each : moves) {
         if (is_wanted(each)) batch.push_back(&each.trial);
       }
-      shop_->batches->descend(batch);
+      context_->batches->descend(batch);
     };
     each_move(moves.size(),
               [&, this](std::size_t index, landscape& land) { moves[index] = propose(moves_ + index, land); });
@@ -184,7 +185,7 @@ class search {
   [[nodiscard]] move propose(std::uint64_t number, landscape& land) const {
     random_stream random{setup_.seed, number + 1};
     // Moves are large for as long as that sets records, which mends a poor start soonest.
-    const double failures = static_cast<double>(number - records_) / (shop_->batches ? tuning::generation / 4.0 : 1);
+    const double failures = static_cast<double>(number - records_) / (context_->batches ? tuning::generation / 4.0 : 1);
     const double large = static_cast<double>(setup_.clusters) * std::pow(0.6, failures) / 2;
     const std::size_t chosen = large > 3 ? 0 : random.below(pool_.size());
     const solution& parent = pool_[chosen];
@@ -253,7 +254,7 @@ class search {
       pool_.pop_back();
   }
 
-  workshop* shop_;
+  search_context* context_;
   const any_optimizer* optimizer_;
   search_setup setup_;
   fit_monitor* monitor_;

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <hyperlz/cluster/detail/objective/tile_set.hpp>
 #include <hyperlz/core/random.hpp>
-#include <hyperlz/simd/simd_crew.hpp>
+#include <hyperlz/simd/simd_ops.hpp>
 #include <limits>
 #include <span>
 #include <vector>
@@ -75,19 +75,19 @@ class seeder {
   void cover(std::size_t point, const coverage& before, coverage& after) const {
     const std::size_t size = tile_size(dimensions_, width);
     const Real* centre = &tiles_[point / width * size + point % width];
-    call_widest<widest_crew<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
-      using crew = simd_crew<Real, Bytes>;
+    call_widest<widest_ops<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
+      using ops = simd_ops<Real, Bytes>;
       double total = 0;
       for (std::size_t tile = 0; tile < tile_count_; ++tile) {
         const Real* rows = &tiles_[tile * size];
-        typename crew::lanes distance = Real{0};
+        typename ops::lanes distance = Real{0};
         for (std::size_t dimension = 0; dimension < dimensions_; ++dimension) {
-          const auto gap = crew::load(rows + dimension * width) - centre[dimension * width];
+          const auto gap = ops::load(rows + dimension * width) - centre[dimension * width];
           distance = distance + gap * gap;
         }
-        distance = lesser(distance, crew::load(&before.distances[tile * width]));
-        crew::store(distance, &after.distances[tile * width]);
-        after.running_totals[tile] = total += crew::sum(distance * crew::load(rows + dimensions_ * width));
+        distance = lesser(distance, ops::load(&before.distances[tile * width]));
+        ops::store(distance, &after.distances[tile * width]);
+        after.running_totals[tile] = total += ops::sum(distance * ops::load(rows + dimensions_ * width));
       }
     });
   }

@@ -7,7 +7,7 @@
 #include <hyperlz/exec/detail/executor_ref.hpp>
 #include <hyperlz/lz/detail/matrix/block_plan.hpp>
 #include <hyperlz/lz/detail/matrix/matrix_job.hpp>
-#include <hyperlz/lz/detail/matrix/tile_dealer.hpp>
+#include <hyperlz/lz/detail/matrix/tile_scheduler.hpp>
 #include <new>
 #include <set>
 #include <span>
@@ -216,7 +216,7 @@ class block_driver {
   bool is_square_;
   memory_model memory_;
   progress_meter meter_;
-  tile_dealer<Executor> dealer_;
+  tile_scheduler<Executor> dealer_;
   item_totals smallest_job_;
   item_totals current_;
   std::size_t buffer_bytes_ = 0;

@@ -15,7 +15,7 @@
 namespace hyperlz::detail {
 
 /// Suffix sorting in linear time by induction (SA-IS, by Nong, Zhang and Chan). A suffix is small if it sorts
-/// before the next one, and a valley if it is small and the one before it is not. The order of the valleys
+/// before the next one, and LMS (leftmost small) if it is small and the one before it is not. The order of those
 /// gives the order of all suffixes.
 template <std::unsigned_integral Symbol>
 class induced_sorter {
@@ -28,47 +28,47 @@ class induced_sorter {
   }
 
   /// In text order.
-  [[nodiscard]] buffer<std::uint32_t> find_valleys() const {
-    buffer<std::uint32_t> valleys(text_.size() / 2 + 1);
-    std::size_t slot = valleys.size() - 1;
+  [[nodiscard]] buffer<std::uint32_t> find_lms() const {
+    buffer<std::uint32_t> lms(text_.size() / 2 + 1);
+    std::size_t slot = lms.size() - 1;
     bool small = false;
     for (auto position = static_cast<std::uint32_t>(text_.size() - 1); position > 0; --position) {
       const bool previous_small = text_[position - 1] < text_[position] + std::uint32_t{small};
-      valleys[slot] = position;
+      lms[slot] = position;
       slot -= std::size_t{small} & std::size_t{!previous_small};
       small = previous_small;
     }
-    valleys.erase(valleys.begin(), valleys.begin() + static_cast<std::ptrdiff_t>(slot + 1));
-    return valleys;
+    lms.erase(lms.begin(), lms.begin() + static_cast<std::ptrdiff_t>(slot + 1));
+    return lms;
   }
 
-  /// Takes the valleys in text order and leaves them in suffix order. `scratch` is as long as the text.
+  /// Takes the LMS positions in text order and leaves them in suffix order. `scratch` is as long as the text.
   // NOLINTNEXTLINE(misc-no-recursion): each level is at most half as long
-  void sort_valleys(std::span<std::uint32_t> valleys, std::span<std::uint32_t> scratch) const {
-    if (valleys.size() < 2) return;
-    induce(valleys, scratch);
-    buffer<std::uint32_t> names(valleys.size());
-    const std::uint32_t distinct = name_valleys(valleys, scratch, names);
-    const std::span<std::uint32_t> order = scratch.first(valleys.size());
-    if (distinct == valleys.size()) {
-      for (std::uint32_t valley = 0; valley < names.size(); ++valley) order[names[valley]] = valley;
+  void sort_lms(std::span<std::uint32_t> lms, std::span<std::uint32_t> scratch) const {
+    if (lms.size() < 2) return;
+    induce(lms, scratch);
+    buffer<std::uint32_t> names(lms.size());
+    const std::uint32_t distinct = name_lms(lms, scratch, names);
+    const std::span<std::uint32_t> order = scratch.first(lms.size());
+    if (distinct == lms.size()) {
+      for (std::uint32_t nth = 0; nth < names.size(); ++nth) order[names[nth]] = nth;
     } else {
       const induced_sorter<std::uint32_t> reduced{names, distinct};
-      buffer<std::uint32_t> reduced_valleys = reduced.find_valleys();
-      reduced.sort_valleys(reduced_valleys, order);
-      reduced.induce(reduced_valleys, order);
+      buffer<std::uint32_t> reduced_lms = reduced.find_lms();
+      reduced.sort_lms(reduced_lms, order);
+      reduced.induce(reduced_lms, order);
     }
-    for (std::uint32_t& valley : order) valley = valleys[valley];
-    std::ranges::copy(order, valleys.begin());
+    for (std::uint32_t& nth : order) nth = lms[nth];
+    std::ranges::copy(order, lms.begin());
   }
 
-  void induce(std::span<const std::uint32_t> valleys, std::span<std::uint32_t> suffixes) const {
+  void induce(std::span<const std::uint32_t> lms, std::span<std::uint32_t> suffixes) const {
     // Marks a suffix whose predecessor is small, and so is placed by the second pass.
     constexpr std::uint32_t deferred = 1U << 31;
     const Symbol* text = text_.data();
     std::ranges::fill(suffixes, 0);
     std::vector<std::uint32_t> next(bucket_starts_.begin() + 1, bucket_starts_.end());
-    for (std::size_t at = valleys.size(); at-- > 0;) suffixes[--next[text[valleys[at]]]] = valleys[at];
+    for (std::size_t at = lms.size(); at-- > 0;) suffixes[--next[text[lms[at]]]] = lms[at];
 
     std::copy_n(bucket_starts_.begin(), next.size(), next.begin());
     const auto place_large = [&](std::uint32_t position) {
@@ -91,23 +91,21 @@ class induced_sorter {
   }
 
  private:
-  /// Numbers the stretches from each valley to the next in sorted order, equal ones alike.
-  [[nodiscard]] std::uint32_t name_valleys(std::span<const std::uint32_t> valleys,
-                                           std::span<const std::uint32_t> sorted,
-                                           std::span<std::uint32_t> names) const {
+  /// Numbers the stretches from each LMS position to the next in sorted order, equal ones alike.
+  [[nodiscard]] std::uint32_t name_lms(std::span<const std::uint32_t> lms, std::span<const std::uint32_t> sorted,
+                                       std::span<std::uint32_t> names) const {
     constexpr std::uint32_t none = ~0U;
-    buffer<std::uint32_t> valley_near(text_.size() / 2 + 1, none);
-    for (std::uint32_t valley = 0; valley < valleys.size(); ++valley) valley_near[valleys[valley] / 2] = valley;
+    buffer<std::uint32_t> lms_near(text_.size() / 2 + 1, none);
+    for (std::uint32_t nth = 0; nth < lms.size(); ++nth) lms_near[lms[nth] / 2] = nth;
     std::uint32_t distinct = 0;
     std::span<const Symbol> previous;
     for (const std::uint32_t position : sorted) {
-      const std::uint32_t valley = valley_near[position / 2];
-      if (valley == none || valleys[valley] != position) continue;
+      const std::uint32_t nth = lms_near[position / 2];
+      if (nth == none || lms[nth] != position) continue;
       // The last stretch runs into the end of the text, and equals no other.
-      const auto stretch =
-          text_.subspan(position, valley + 1 < valleys.size() ? valleys[valley + 1] - position + 1 : 0);
+      const auto stretch = text_.subspan(position, nth + 1 < lms.size() ? lms[nth + 1] - position + 1 : 0);
       if (stretch.empty() || !std::ranges::equal(stretch, previous)) ++distinct;
-      names[valley] = distinct - 1;
+      names[nth] = distinct - 1;
       previous = stretch;
     }
     return distinct;
@@ -130,11 +128,11 @@ buffer<std::uint32_t> sort_suffixes_as(const packed_sequence text) {
     alphabet_size = used.size();
   }
   const induced_sorter<Symbol> sorter{symbols, alphabet_size};
-  buffer<std::uint32_t> valleys = sorter.find_valleys();
-  const bool sorted = try_sort_by_prefixes(text, valleys);
+  buffer<std::uint32_t> lms = sorter.find_lms();
+  const bool sorted = try_sort_by_prefixes(text, lms);
   buffer<std::uint32_t> suffixes(text.size());
-  if (!sorted) sorter.sort_valleys(valleys, suffixes);
-  sorter.induce(valleys, suffixes);
+  if (!sorted) sorter.sort_lms(lms, suffixes);
+  sorter.induce(lms, suffixes);
   return suffixes;
 }
 

@@ -4,7 +4,7 @@
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/progress.hpp>
 #include <hyperlz/core/team.hpp>
-#include <hyperlz/lz/detail/matrix/tile_market.hpp>
+#include <hyperlz/lz/detail/matrix/rank_scheduler.hpp>
 #include <hyperlz/lz/detail/matrix/tiling.hpp>
 #include <hyperlz/lz/searcher.hpp>
 #include <vector>
@@ -13,9 +13,9 @@ namespace hyperlz::detail {
 
 /// Deals the tiles of a rectangle of pairs to the lanes of an executor, and to the ranks of its team.
 template <executor Executor>
-class tile_dealer {
+class tile_scheduler {
  public:
-  tile_dealer(Executor& exec, progress_meter& meter)
+  tile_scheduler(Executor& exec, progress_meter& meter)
       : exec_{&exec},
         meter_{&meter},
         peers_{team_of(exec)},
@@ -34,7 +34,7 @@ class tile_dealer {
       const tile_counter count = [&](const tile& pairs, matrix_view<count_t> out, std::size_t lane) {
         index.count(pairs, out, lane);
       };
-      if (peers_.size() > 1) return tile_market{*exec_, tiles, count, sink}.run(*meter_);
+      if (peers_.size() > 1) return rank_scheduler{*exec_, tiles, count, sink}.run(*meter_);
     }
     exec_->run(tiles.size(), [&, this](std::size_t task, std::size_t lane) {
       const matrix_view<count_t> counts = tiles[task].view(lane_memory(lane, tiles[task].pairs.pairs()));

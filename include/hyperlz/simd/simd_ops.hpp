@@ -97,9 +97,9 @@ struct tile_lanes {  // NOLINT(*-special-member-functions): a move is a copy
   HYPERLZ_INLINE friend tile_lanes greater(const tile_lanes& a, const tile_lanes& b) { return if_less(a, b, b, a); }
 };
 
-/// Works on a tile with one core's vector registers. `warp_crew` is its counterpart on a GPU.
+/// Works on a tile with one core's vector registers. `warp_ops` is its counterpart on a GPU.
 template <std::floating_point Real, std::size_t Bytes>
-struct simd_crew {
+struct simd_ops {
   using real = Real;
   using lanes = tile_lanes<Real, Bytes>;
   using part = simd<Real, Bytes>;
@@ -194,6 +194,6 @@ struct simd_crew {
 
 /// For `call_widest`. Passes in double precision are few, and not worth compiling once more.
 template <std::floating_point Real>
-inline constexpr std::size_t widest_crew = std::same_as<Real, float> ? 64 : 32;
+inline constexpr std::size_t widest_ops = std::same_as<Real, float> ? 64 : 32;
 
 }  // namespace hyperlz::detail

@@ -27,7 +27,7 @@ class batch_solver {
 };
 
 /// The points that a search runs on, and the means to evaluate them.
-struct workshop {
+struct search_context {
   std::shared_ptr<const tiled_set> sample_tiles;
   std::unique_ptr<layered_set> layers;
 
@@ -64,19 +64,19 @@ inline std::size_t leaf_size(std::size_t points, std::size_t clusters, std::size
 }
 
 /// Keeps the points of `sample` in tiles in host memory.
-inline workshop make_host_workshop(const executor_ref& exec, const landscape& all, const weighted_sample& sample,
-                                   std::size_t clusters, bool is_single) {
+inline search_context make_host_context(const executor_ref& exec, const landscape& all, const weighted_sample& sample,
+                                        std::size_t clusters, bool is_single) {
   const std::size_t leaf = leaf_size(sample.size(), clusters, all.dimensions());
   const weighted_points unsorted = sample.taken_from(all);
   const std::size_t sorted_run = all.dimensions() > most_merged_dimensions ? host_tile_width
                                  : leaf > 1                                ? leaf
                                                                            : layer_ratio;
-  workshop shop;
-  shop.sample_tiles = std::make_shared<tiled_set>(kd_sorter{unsorted, sorted_run}.sorted(exec), is_single, exec);
-  shop.layers = std::make_unique<layered_set>(shop.sample_tiles, leaf, clusters);
-  if (leaf > 1) shop.sample = shop.sample_tiles->landscape_on(exec);
-  shop.land = shop.layers->landscape_on(exec);
-  return shop;
+  search_context context;
+  context.sample_tiles = std::make_shared<tiled_set>(kd_sorter{unsorted, sorted_run}.sorted(exec), is_single, exec);
+  context.layers = std::make_unique<layered_set>(context.sample_tiles, leaf, clusters);
+  if (leaf > 1) context.sample = context.sample_tiles->landscape_on(exec);
+  context.land = context.layers->landscape_on(exec);
+  return context;
 }
 
 inline std::vector<std::uint32_t> label_storage(std::size_t points) {
@@ -88,19 +88,19 @@ inline std::vector<std::uint32_t> label_storage(std::size_t points) {
 }
 
 /// Where a fit runs.
-class platform {
+class backend {
  public:
-  platform() = default;
-  platform(const platform&) = delete;
-  platform& operator=(const platform&) = delete;
-  platform(platform&&) = delete;
-  platform& operator=(platform&&) = delete;
-  virtual ~platform() = default;
+  backend() = default;
+  backend(const backend&) = delete;
+  backend& operator=(const backend&) = delete;
+  backend(backend&&) = delete;
+  backend& operator=(backend&&) = delete;
+  virtual ~backend() = default;
 
   [[nodiscard]] virtual executor_ref host() = 0;
   [[nodiscard]] virtual std::unique_ptr<landscape> all_points(const frame& units) = 0;
-  [[nodiscard]] virtual workshop make_workshop(const frame& units, const weighted_sample& sample,
-                                               std::size_t clusters) = 0;
+  [[nodiscard]] virtual search_context make_context(const frame& units, const weighted_sample& sample,
+                                                    std::size_t clusters) = 0;
 
   /// The result gives `label_storage` once.
   [[nodiscard]] virtual std::function<std::vector<std::uint32_t>()> promise_labels(std::size_t points) {
@@ -108,11 +108,11 @@ class platform {
   }
 };
 
-class host_platform final : public platform {
+class host_backend final : public backend {
  public:
   template <executor Executor, class Optimizer>
-  host_platform(Executor& exec, const point_source& points, std::span<const double> weights,
-                const Optimizer& /*optimizer*/)
+  host_backend(Executor& exec, const point_source& points, std::span<const double> weights,
+               const Optimizer& /*optimizer*/)
       : exec_{exec}, points_{points}, weights_{weights} {}
 
   executor_ref host() override { return exec_; }
@@ -122,13 +122,13 @@ class host_platform final : public platform {
     return std::make_unique<host_landscape<double>>(exec_, points_, weights_, units);
   }
 
-  workshop make_workshop(const frame& units, const weighted_sample& sample, std::size_t clusters) override {
-    workshop shop = make_host_workshop(exec_, *all_points(units), sample, clusters, units.is_single);
+  search_context make_context(const frame& units, const weighted_sample& sample, std::size_t clusters) override {
+    search_context context = make_host_context(exec_, *all_points(units), sample, clusters, units.is_single);
     // Passes too small to share leave the lanes to try moves side by side. The result is the same.
-    if (2 * pass_chunks(shop.land->size(), clusters, points_.dimensions) <=
+    if (2 * pass_chunks(context.land->size(), clusters, points_.dimensions) <=
         exec_.peers().least(exec_.lanes()) * exec_.peers().size())
-      shop.open_lanes(exec_);
-    return shop;
+      context.open_lanes(exec_);
+    return context;
   }
 
  private:

@@ -23,9 +23,9 @@ namespace hyperlz::detail {
 /// Shares tiles among ranks as fast as each gets through them. Lanes work from a queue and never wait for the team.
 /// Every few milliseconds the calling threads meet, take more tiles, and pass finished ones to the ranks that write.
 template <executor Executor>
-class tile_market {
+class rank_scheduler {
  public:
-  tile_market(Executor& exec, std::span<const planned_tile> tiles, const tile_counter& count, const tile_sink& sink)
+  rank_scheduler(Executor& exec, std::span<const planned_tile> tiles, const tile_counter& count, const tile_sink& sink)
       : exec_{&exec}, peers_{exec.peers()}, tiles_{tiles}, count_{&count}, sink_{&sink} {}
 
   void run(progress_meter& meter) && {

@@ -8,9 +8,9 @@
 
 namespace hyperlz::detail {
 
-/// Works on a tile with one warp, a point to a thread. `simd_crew` is its counterpart on a CPU.
+/// Works on a tile with one warp, a point to a thread. `simd_ops` is its counterpart on a CPU.
 template <std::floating_point Real>
-struct warp_crew {
+struct warp_ops {
   using real = Real;
   using lanes = Real;
   static constexpr std::uint32_t width = gpu::warp_size;
@@ -73,12 +73,12 @@ struct fixed_point_sums {
   /// These add up the values of a whole warp.
   template <std::floating_point Real>
   __device__ void add(std::uint32_t index, Real value) const {
-    const Real total = warp_crew<Real>::sum(value);
+    const Real total = warp_ops<Real>::sum(value);
     if (gpu::warp_lane() == 0) add_own(index, total);
   }
   template <std::floating_point Real>
   __device__ void add_mass(std::uint32_t index, Real value) const {
-    const Real total = warp_crew<Real>::sum(value);
+    const Real total = warp_ops<Real>::sum(value);
     if (gpu::warp_lane() == 0) add_own_mass(index, total);
   }
 
