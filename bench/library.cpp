@@ -47,7 +47,7 @@ void add_host_calls(thread_pool& exec) {
   add_call("host/phrase_boundaries", 1'000'000, one_item,
            [](const std::string& item) { return phrase_boundaries(item); });
   add_call("host/symbolizer", 1000, waves, [&](const dataset& items) {
-    return encoded_items{detail::executor_ref{exec}, items, std::array{symbolizer::fit(items.signals)}}.size();
+    return encoded_items{executor_ref{exec}, items, std::array{symbolizer::fit(items.signals)}}.size();
   });
   const auto distances = [&](std::size_t count) { return distance_matrix<double>(exec, proteins(count).sequences); };
   add_call("host/neighbor_joining", 500, distances,

@@ -20,7 +20,7 @@ void sleep_until_all_arrive() {
 
 void compare(benchmark::State& state, input& set) {
   const sequences& items = set.items();
-  const team peers = mpi::team_over();
+  const communicator peers = mpi::communicator_over();
   thread_pool threads;
   mpi::ranks<thread_pool> ranks{std::max<std::size_t>(1, threads.lanes() / peers.size())};
   const bool is_first = peers.rank() == 0;
@@ -52,6 +52,6 @@ int main(int argc, char** argv) {
   const mpi::environment mpi;
   for (const auto& set : arguments{argc, argv}.sequence_sets())
     add("ranks/" + set->name(), [set](auto& state) { compare(state, *set); })->Iterations(9);
-  if (mpi::team_over().rank() != 0) std::cout.setstate(std::ios::failbit);
+  if (mpi::communicator_over().rank() != 0) std::cout.setstate(std::ios::failbit);
   return run_benchmarks();
 }

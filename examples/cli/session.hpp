@@ -59,7 +59,7 @@ class session {
 
   const settings& options;
   thread_pool pool;
-  const detail::executor_ref host{pool};
+  const executor_ref host{pool};
 
  private:
   paths outputs_;

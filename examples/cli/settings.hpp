@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <hyperlz/cluster/options.hpp>
 #include <hyperlz/core/error.hpp>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <hyperlz/io/read_options.hpp>
 #include <hyperlz/learn/classifier_options.hpp>
 #include <optional>
@@ -28,7 +28,7 @@ inline constexpr std::array<std::string_view, 7> symbol_options{"--symbols", "--
 
 /// What the command line asks for.
 struct settings {
-  team peers;
+  communicator peers;
   std::size_t local_rank = 0;  ///< Among the ranks on this machine
   std::size_t local_ranks = 1;
 

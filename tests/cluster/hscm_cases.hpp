@@ -240,11 +240,10 @@ void check_stopping(Executor& exec) {
 }
 
 /// The objective, and the sums beside it, of one pass.
-inline std::vector<double> evaluate(detail::landscape& land, const matrix<double>& centres,
+inline std::vector<double> evaluate(detail::objective_function& f, const matrix<double>& centres,
                                     const detail::smoothing<double>& shape) {
   std::vector<double> values(centres.rows() * (centres.columns() + 1) + 1);
-  values.back() =
-      land.pass({centres.values().data(), static_cast<std::uint32_t>(centres.rows()), values.data(), shape});
+  values.back() = f.pass({centres.values().data(), static_cast<std::uint32_t>(centres.rows()), values.data(), shape});
   return values;
 }
 
@@ -252,17 +251,17 @@ template <class Executor>
 void check_gradient(Executor& exec) {
   const blobs set{200, 3, 5, 2, 1.5};
   detail::backend_for<Executor> place{exec, detail::point_source{set.points.view()}, {}, lbfgs{}};
-  const auto land = place.all_points(detail::frame{3});
+  const auto f = place.all_points(detail::frame{3});
   for (detail::smoothing<double> shape :
        {detail::published_smoothing(0.3, 1.2, 0.05), detail::truncated_smoothing(0.4)}) {
     shape.tolerance = 1e-12;
-    const std::vector<double> here = evaluate(*land, set.centres, shape);
+    const std::vector<double> here = evaluate(*f, set.centres, shape);
     for (std::size_t at = 0; at < set.centres.values().size(); ++at) {
       constexpr double step = 1e-5;
       const auto value_after = [&](double change) {
         matrix<double> moved = set.centres;
         moved.values()[at] += change;
-        return evaluate(*land, moved, shape).back();
+        return evaluate(*f, moved, shape).back();
       };
       REQUIRE(2 * here[at + at / 3] ==
               doctest::Approx((value_after(step) - value_after(-step)) / (2 * step)).epsilon(1e-6));

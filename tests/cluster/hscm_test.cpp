@@ -4,7 +4,7 @@
 
 #include "hscm_cases.hpp"
 #include "support/instructions.hpp"
-#include "support/thread_team.hpp"
+#include "support/thread_ranks.hpp"
 
 using namespace hyperlz;
 using namespace hyperlz::test;
@@ -43,7 +43,7 @@ TEST_CASE_TEMPLATE("the root matches bisection", Ops, detail::simd_ops<double, 1
       return y < cut ? 0 : whole(y) - whole(cut) - (1 + cut / std::hypot(cut, shape.tau)) / 2 * (y - cut);
     };
     CHECK(phi(shape.lone_root) == doctest::Approx(shape.epsilon));
-    const auto root = detail::solve_root<Ops>(shape, typename Ops::lanes{0.01}, thetas.data(), 4, slopes.data());
+    const auto root = detail::solve_root<Ops>(shape, typename Ops::packet{0.01}, thetas.data(), 4, slopes.data());
     for (std::uint32_t lane = 0; lane < Ops::width; ++lane) {
       double low = -100;
       double high = 100;
@@ -52,7 +52,7 @@ TEST_CASE_TEMPLATE("the root matches bisection", Ops, detail::simd_ops<double, 1
         for (const double gap : gaps) total += phi((low + high) / 2 - gap * lane);
         (total < shape.epsilon ? low : high) = (low + high) / 2;
       }
-      CHECK(Ops::lane(root.above_nearest, lane) == doctest::Approx(low).epsilon(1e-9));
+      CHECK(Ops::element(root.above_nearest, lane) == doctest::Approx(low).epsilon(1e-9));
     }
   }
 }
@@ -60,14 +60,14 @@ TEST_CASE_TEMPLATE("the root matches bisection", Ops, detail::simd_ops<double, 1
 TEST_CASE("boxes drop no centre that counts") {
   const blobs set{2000, 2, 150, 8};
   const detail::weighted_points sorted = detail::kd_sorter{{set.points, std::vector<double>(2000, 1)}, 16}.sorted({});
-  const detail::tiled_set tiles{sorted, false};
-  detail::host_landscape<double> plain{{}, sorted.source(), {}, detail::frame{2}};
+  const detail::bundled_set bundles{sorted, false};
+  detail::host_objective<double> plain{{}, sorted.source(), {}, detail::frame{2}};
   for (const auto& shape : {detail::smoothing<double>{}, detail::truncated_smoothing(0.7)}) {
     const std::vector<double> expected = evaluate(plain, set.centres, shape);
-    const std::vector<double> actual = evaluate(*tiles.landscape_on({}), set.centres, shape);
+    const std::vector<double> actual = evaluate(*bundles.objective_on({}), set.centres, shape);
     for (std::size_t at = 0; at < expected.size(); ++at) REQUIRE(actual[at] == doctest::Approx(expected[at]));
   }
-  const detail::two_nearest boxed{*tiles.landscape_on({}), set.centres};
+  const detail::two_nearest boxed{*bundles.objective_on({}), set.centres};
   CHECK(boxed.second == detail::two_nearest{plain, set.centres}.second);
 }
 
@@ -83,15 +83,15 @@ TEST_CASE("no leaf's mean lies in the gap between groups") {
 
 TEST_CASE("only a smoothed pass takes a coarser layer, and gives nearly the same objective for less work") {
   const blobs set{4000, 2, 6, 3, 2};
-  const auto sorted = std::make_shared<detail::tiled_set>(
+  const auto sorted = std::make_shared<detail::bundled_set>(
       detail::kd_sorter{{set.points, std::vector<double>(4000, 1)}, detail::layer_ratio}.sorted({}), true);
   const detail::layered_set layers{sorted, 1, 6};
   REQUIRE(layers.terms().size() == detail::most_layers);
-  CHECK(evaluate(*layers.landscape_on({}), set.centres, {}) == evaluate(*sorted->landscape_on({}), set.centres, {}));
+  CHECK(evaluate(*layers.objective_on({}), set.centres, {}) == evaluate(*sorted->objective_on({}), set.centres, {}));
   for (const detail::layer_terms& terms : layers.terms().subspan(1)) {
     const auto shape = detail::truncated_smoothing(1.01 * terms.least_tau);
-    const auto coarse = layers.landscape_on({});
-    const auto fine = sorted->landscape_on({});
+    const auto coarse = layers.objective_on({});
+    const auto fine = sorted->objective_on({});
     CHECK(evaluate(*coarse, set.centres, shape).back() / evaluate(*fine, set.centres, shape).back() ==
           doctest::Approx(1).epsilon(0.01));
     CHECK(2 * coarse->work < fine->work);
@@ -100,12 +100,12 @@ TEST_CASE("only a smoothed pass takes a coarser layer, and gives nearly the same
 
 TEST_CASE("every set of instructions gives the same pass") {
   const blobs set{2000, 3, 150, 8};
-  const detail::tiled_set tiles{detail::kd_sorter{{set.points, std::vector<double>(2000, 1)}, 16}.sorted({}), true};
+  const detail::bundled_set bundles{detail::kd_sorter{{set.points, std::vector<double>(2000, 1)}, 16}.sorted({}), true};
   for (const auto& shape : {detail::smoothing<double>{}, detail::truncated_smoothing(0.7)}) {
-    const std::vector<double> expected = evaluate(*tiles.landscape_on({}), set.centres, shape);
+    const std::vector<double> expected = evaluate(*bundles.objective_on({}), set.centres, shape);
     for (const unsigned level : {0U, 1U}) {
       const instructions_at_most limit{level};
-      const std::vector<double> actual = evaluate(*tiles.landscape_on({}), set.centres, shape);
+      const std::vector<double> actual = evaluate(*bundles.objective_on({}), set.centres, shape);
       for (std::size_t at = 0; at < expected.size(); ++at)
         REQUIRE(actual[at] == doctest::Approx(expected[at]).epsilon(1e-3));
     }
@@ -141,7 +141,7 @@ TEST_CASE("ranks round as their oldest does, and only while they fit") {
     const instructions_at_most oldest{0};
     return method.fit(serial{}, set.points.view()).centres;
   }();
-  on_ranks(2, [&](const team& peers) {
+  on_ranks(2, [&](const communicator& peers) {
     const instructions_at_most own{peers.rank() == 0 ? 0U : 2U};
     const detail::instruction_set before = detail::instructions_in_use();
     CHECK(method.fit(distributed<thread_pool>{peers, 2U}, set.points.view()).centres == expected);
@@ -162,12 +162,12 @@ TEST_CASE("the search's moves are smoothed too") {
 
 TEST_CASE("an empty cluster is filled without a whole pass, to the labels of one") {
   const blobs set{300, 3, 4, 1};
-  detail::host_landscape<double> land{{}, detail::point_source{set.points.view()}, {}, detail::frame{3}};
+  detail::host_objective<double> f{{}, detail::point_source{set.points.view()}, {}, detail::frame{3}};
   matrix<double> centres{7, 3, 1e6};
   std::ranges::copy(set.centres.values(), &centres(2, 0));
-  detail::assignment seen{land, centres};
-  REQUIRE(detail::fill_empty_clusters(land, centres, seen));
-  const detail::assignment again{land, centres};
+  detail::assignment seen{f, centres};
+  REQUIRE(detail::fill_empty_clusters(f, centres, seen));
+  const detail::assignment again{f, centres};
   CHECK(seen.nearest == again.nearest);
   CHECK(seen.objective == doctest::Approx(again.objective));
   CHECK(seen.mass_of(6) == again.mass_of(6));

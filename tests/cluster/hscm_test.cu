@@ -99,7 +99,7 @@ TEST_CASE("every kernel of the clustering, briefly") {
     const blobs set{600, dimensions, 3, 1};
     const detail::weighted_points weighted{set.points, std::vector<double>(600, 1)};
     const detail::layered_set layers{
-        std::make_shared<detail::tiled_set>(detail::kd_sorter{weighted, 4}.sorted({}), true), 1, 3};
+        std::make_shared<detail::bundled_set>(detail::kd_sorter{weighted, 4}.sorted({}), true), 1, 3};
     detail::candidate trial{set.centres, {.tau = 8, .rounds = 2, .lloyd_steps = 3}};
     detail::block_solver<gpu::device_set>{exec, layers, lbfgs{}}.descend(std::array{&trial});
     CHECK(trial.objective <= set.planted);

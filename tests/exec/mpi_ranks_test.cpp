@@ -14,7 +14,7 @@ using namespace hyperlz::test;
 
 TEST_CASE("ranks give the matrix and the neighbors of a plain run") {
   // Unequal ranks, and exchanges in many pieces as they are past 2 GiB.
-  const team peers{std::make_shared<mpi::link>(MPI_COMM_WORLD, 1000)};
+  const communicator peers{std::make_shared<mpi::link>(MPI_COMM_WORLD, 1000)};
   REQUIRE(peers.size() > 1);
   distributed<thread_pool> exec{peers, 1 + peers.rank()};
   const std::vector<symbols> items = generator{1}.near_periodic(260, 300, 4);
@@ -24,7 +24,7 @@ TEST_CASE("ranks give the matrix and the neighbors of a plain run") {
 }
 
 TEST_CASE("a rank with an empty sink counts for the others") {
-  distributed<thread_pool> exec{mpi::team_over(), 2U};
+  distributed<thread_pool> exec{mpi::communicator_over(), 2U};
   const std::vector<symbols> items = generator{3}.near_periodic(400, 300, 4);
   const std::vector<symbols> queries{items.begin(), items.begin() + 70};
   const bool writes = exec.peers().rank() == 1;
@@ -35,7 +35,7 @@ TEST_CASE("a rank with an empty sink counts for the others") {
 }
 
 TEST_CASE("ranks give the clustering of a plain run") {
-  distributed<thread_pool> exec{mpi::team_over(), 1U};
+  distributed<thread_pool> exec{mpi::communicator_over(), 1U};
   for (const blobs& set : {blobs{1200, 2, 1, 4, 0}, blobs{5000, 24, 3, 4, 0.3}}) {
     const hscm method{{.clusters = 12, .effort = 0.2}};
     const clustering shared = method.fit(exec, set.points.view());
@@ -46,13 +46,13 @@ TEST_CASE("ranks give the clustering of a plain run") {
 }
 
 TEST_CASE("ranks keep far points, and keep to a time limit together") {
-  distributed<thread_pool> exec{mpi::team_over(), 1U};
+  distributed<thread_pool> exec{mpi::communicator_over(), 1U};
   check_far_points(exec, unlimited);
   check_time_limit(exec);
 }
 
-TEST_CASE("one rank's failure is every rank's, and the team goes on") {
-  distributed<thread_pool> exec{mpi::team_over(), 2U};
+TEST_CASE("one rank's failure is every rank's, and the communicator goes on") {
+  distributed<thread_pool> exec{mpi::communicator_over(), 2U};
   const bool is_faulty = exec.peers().rank() == 1;
   const std::vector<symbols> items = generator{2}.near_periodic(100, 200, 4);
   const auto faulty = [&](const pair_complexity& counts) { return is_faulty ? throw error{"broken"} : counts.xy; };
@@ -69,7 +69,7 @@ TEST_CASE("one rank's failure is every rank's, and the team goes on") {
 }
 
 TEST_CASE("ranks with different inputs are refused") {
-  distributed<thread_pool> exec{mpi::team_over(), 1U};
+  distributed<thread_pool> exec{mpi::communicator_over(), 1U};
   const bool differs = exec.peers().rank() == 1;
   CHECK_THROWS_WITH(static_cast<void>(pair_counts(exec, corpus{"abc", differs ? "abd" : "abe"})),
                     "the ranks were not given the same items");
@@ -79,8 +79,8 @@ TEST_CASE("ranks with different inputs are refused") {
   CHECK_THROWS_AS(static_cast<void>(hscm{{}}.fit(exec, set.points.view())), input_error);
 }
 
-TEST_CASE("the caller's messages and the team's do not meet") {
-  distributed<thread_pool> exec{mpi::team_over(), 1U};
+TEST_CASE("the caller's messages and the communicator's do not meet") {
+  distributed<thread_pool> exec{mpi::communicator_over(), 1U};
   std::vector<char> room(1U << 20);
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Irecv(room.data(), 1U << 20, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &request);

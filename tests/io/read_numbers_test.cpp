@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(reader, "a bad or ambiguous table names the line and the cause
 TEST_CASE_FIXTURE(reader, "a first row that may be a header or data is refused until the options say which") {
   for (const std::string text :
        {"0,1\n0.5,2\n3,4.5\n", "0,1\n52,51\n61,52\n", ",0\n1900,8\n1901,3\n", "2020,2021\n5,6\n7,8\n",
-        "land,1990,1995\na,5,6\nb,7,3\n", "nm,4.5,5,5.5,6,6.5\na,.3,.1,.2,.5,.1\n",
+        "f,1990,1995\na,5,6\nb,7,3\n", "nm,4.5,5,5.5,6,6.5\na,.3,.1,.2,.5,.1\n",
         "400,500,600\n.1,.2,.3\n.4,.5,.6\n.3,.2,.1\n"}) {
     CAPTURE(text);
     CHECK(refusal("a.csv", text) == "a.csv:1: this row may be a header or data; give --header yes or --header no");

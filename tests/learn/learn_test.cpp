@@ -211,7 +211,7 @@ TEST_CASE("segments have their own symbols, and views count by how well they tel
 
 TEST_CASE_TEMPLATE("eigenvectors and products match Eigen's", Real, float, double) {
   thread_pool pool{3};
-  const detail::executor_ref exec{pool};
+  const executor_ref exec{pool};
   for (const Eigen::Index size : {1, 2, 3, 17, 70, 131}) {
     CAPTURE(size);
     const instructions_at_most limit{static_cast<unsigned>(size % 3)};

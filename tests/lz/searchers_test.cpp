@@ -2,7 +2,7 @@
 
 #include "searcher_cases.hpp"
 #include "support/instructions.hpp"
-#include "support/thread_team.hpp"
+#include "support/thread_ranks.hpp"
 
 using namespace hyperlz;
 using namespace hyperlz::test;
@@ -108,7 +108,7 @@ TEST_CASE("the automaton's tables count against the memory limit") {
 TEST_CASE("ranks share the tiles of a matrix, and one's failure ends them all") {
   const std::vector<symbols> items = generator{1}.near_periodic(260, 300, 4);
   const matrix<count_t> expected = pair_counts(serial{}, items);
-  on_ranks(3, [&](const team& peers) {
+  on_ranks(3, [&](const communicator& peers) {
     distributed<thread_pool> exec{peers, 1 + peers.rank()};
     CHECK(pair_counts(exec, items) == expected);
     const auto stops_midway = [&](progress at) { return at.done == 0 || peers.rank() != 1; };

@@ -5,7 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <future>
-#include <hyperlz/cluster/detail/objective/device_landscape.cuh>
+#include <hyperlz/cluster/detail/objective/device_objective.cuh>
 #include <hyperlz/cluster/detail/search/block_solver.cuh>
 #include <hyperlz/cluster/hscm.hpp>
 #include <memory>
@@ -45,7 +45,9 @@ class device_backend final : public backend {
 
   executor_ref host() override { return executor_ref{exec_->host()}; }
 
-  std::unique_ptr<landscape> all_points(const frame& units) override { return some_points(units, {}, weights_); }
+  std::unique_ptr<objective_function> all_points(const frame& units) override {
+    return some_points(units, {}, weights_);
+  }
 
   /// The host is idle for much of a fit, and fresh memory is slow to touch.
   std::function<std::vector<std::uint32_t>()> promise_labels(std::size_t points) override {
@@ -69,17 +71,17 @@ class device_backend final : public backend {
     if (dimensions <= most_merged_dimensions && clusters >= 256)
       return make_host_context(host(), *all_points(units), sample, clusters, units.is_single);
     search_context context;
-    context.land = some_points(units, sample.points, std::make_shared<std::vector<double>>(sample.weights));
+    context.objective = some_points(units, sample.points, std::make_shared<std::vector<double>>(sample.weights));
     context.speed = 32;
     return context;
   }
 
  private:
-  std::unique_ptr<landscape> some_points(const frame& units, std::span<const std::size_t> chosen,
-                                         std::shared_ptr<const std::vector<double>> weights) {
+  std::unique_ptr<objective_function> some_points(const frame& units, std::span<const std::size_t> chosen,
+                                                  std::shared_ptr<const std::vector<double>> weights) {
     if (units.is_single)
-      return std::make_unique<device_landscape<float, Executor>>(*exec_, sources_, chosen, std::move(weights), units);
-    return std::make_unique<device_landscape<double, Executor>>(*exec_, sources_, chosen, std::move(weights), units);
+      return std::make_unique<device_objective<float, Executor>>(*exec_, sources_, chosen, std::move(weights), units);
+    return std::make_unique<device_objective<double, Executor>>(*exec_, sources_, chosen, std::move(weights), units);
   }
 
   Executor* exec_;

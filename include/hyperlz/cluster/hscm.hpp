@@ -19,7 +19,7 @@ concept coordinate = std::same_as<std::remove_const_t<T>, float> || std::same_as
 namespace detail {
 
 /// Ranks repeat the small steps of a fit, and must all come to the same results.
-inline instruction_scope round_alike(const team& peers) {
+inline instruction_scope round_alike(const communicator& peers) {
   return instruction_scope{
       static_cast<instruction_set>(peers.least(static_cast<std::uint64_t>(instructions_in_use())))};
 }
@@ -50,7 +50,7 @@ class hscm {
   template <executor Executor, coordinate Real>
   [[nodiscard]] clustering fit(Executor&& exec, matrix_view<Real> points, const fit_inputs& inputs = {}) const {
     clustering result;
-    const team peers = detail::team_of(exec);
+    const communicator peers = detail::peers_of(exec);
     peers.together([&, this] {
       const detail::point_source source{matrix_view<const Real>{points}};
       detail::check_fit(source, options_, inputs);
@@ -85,13 +85,13 @@ class hscm {
   template <executor Executor, coordinate Real>
   void measure(Executor& exec, matrix_view<const double> centres, matrix_view<Real> points,
                const detail::point_outputs& outputs) const {
-    detail::team_of(exec).together([&, this] {
+    detail::peers_of(exec).together([&, this] {
       const detail::point_source source{matrix_view<const Real>{points}};
       detail::check_sizes(source, centres.rows());
       detail::check_centres(centres, points.columns());
       detail::backend_for<Executor> place{exec, source, {}, optimizer_};
-      const std::unique_ptr<detail::landscape> all = place.all_points(detail::frame{points.columns()});
-      detail::require_same_problem(detail::team_of(exec), *all, {}, {.centres = centres});
+      const std::unique_ptr<detail::objective_function> all = place.all_points(detail::frame{points.columns()});
+      detail::require_same_problem(detail::peers_of(exec), *all, {}, {.centres = centres});
       detail::measure(*all, matrix<double>{centres}, outputs);
     });
   }

@@ -17,10 +17,11 @@ class digest {
   template <class T>
   void add(std::span<const T> values) {
     const auto bytes = std::as_bytes(values);
-    std::array<std::uint64_t, 4> lanes{1, 2, 3, 4};
+    std::array<std::uint64_t, 4> elements{1, 2, 3, 4};
     std::array<std::uint64_t, 4> words{};
     const auto absorb = [&] {
-      for (std::size_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] = mix(lanes[lane], words[lane]);
+      for (std::size_t element = 0; element < elements.size(); ++element)
+        elements[element] = mix(elements[element], words[element]);
     };
     std::size_t at = 0;
     for (; at + sizeof words <= bytes.size(); at += sizeof words) {
@@ -30,7 +31,7 @@ class digest {
     if (at < bytes.size()) std::memcpy(words.data(), &bytes[at], bytes.size() - at);
     absorb();
     add(bytes.size());
-    for (const std::uint64_t lane : lanes) add(lane);
+    for (const std::uint64_t element : elements) add(element);
   }
 
   template <class... Numbers>

@@ -1,23 +1,23 @@
 #pragma once
 
 #include <hyperlz/core/executor.hpp>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <utility>
 
 namespace hyperlz {
 
-/// An executor in each process of a team. Matrices, neighbors and clusterings are shared out over the team.
+/// An executor on each rank of a communicator. The ranks share the work of matrices, neighbors and clusterings.
 template <executor Local>
 class distributed : public Local {
  public:
   template <class... Arguments>
-  explicit distributed(team peers, Arguments&&... arguments)
+  explicit distributed(communicator peers, Arguments&&... arguments)
       : Local(std::forward<Arguments>(arguments)...), peers_{std::move(peers)} {}
 
-  [[nodiscard]] const team& peers() const { return peers_; }
+  [[nodiscard]] const communicator& peers() const { return peers_; }
 
  private:
-  team peers_;
+  communicator peers_;
 };
 
 }  // namespace hyperlz

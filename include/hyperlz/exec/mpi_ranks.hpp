@@ -43,14 +43,14 @@ inline void wait_for(MPI_Request& request) {
   }
 }
 
-/// A team over its own duplicate of a communicator, so that its messages cannot meet the caller's. All ranks make it
-/// together. A failure of MPI itself goes to the communicator's error handler.
-class link final : public team_link {
+/// A transport over its own duplicate of `comm`, so that its messages cannot meet the caller's. All ranks make it
+/// together. A failure of MPI itself goes to its error handler.
+class link final : public transport {
  public:
   /// MPI counts in `int`, so an exchange goes in pieces of at most `piece` bytes.
-  explicit link(MPI_Comm communicator, std::size_t piece = std::size_t{1} << 30)
-      : team_link{ask(::MPI_Comm_rank, communicator), ask(::MPI_Comm_size, communicator)}, piece_{piece} {
-    ::MPI_Comm_dup(communicator, &communicator_);
+  explicit link(MPI_Comm comm, std::size_t piece = std::size_t{1} << 30)
+      : transport{ask(::MPI_Comm_rank, comm), ask(::MPI_Comm_size, comm)}, piece_{piece} {
+    ::MPI_Comm_dup(comm, &comm_);
   }
 
   link(const link&) = delete;
@@ -61,18 +61,18 @@ class link final : public team_link {
   ~link() override {
     int has_ended = 0;
     ::MPI_Finalized(&has_ended);
-    if (has_ended == 0) ::MPI_Comm_free(&communicator_);
+    if (has_ended == 0) ::MPI_Comm_free(&comm_);
   }
 
   std::optional<std::string> first_failure(const std::optional<std::string>& mine) override {
     int first = static_cast<int>(mine ? rank : size);
     MPI_Request request = MPI_REQUEST_NULL;
-    ::MPI_Iallreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, communicator_, &request);
+    ::MPI_Iallreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, comm_, &request);
     wait_for(request);
     if (static_cast<std::size_t>(first) == size) return std::nullopt;
     std::array<char, 1024> message{};
     mine.value_or("").copy(message.data(), message.size() - 1);
-    ::MPI_Bcast(message.data(), message.size(), MPI_CHAR, first, communicator_);
+    ::MPI_Bcast(message.data(), message.size(), MPI_CHAR, first, comm_);
     return message.data();
   }
 
@@ -88,7 +88,7 @@ class link final : public team_link {
         counts[member] = in_piece(bounds[member + 1]) - starts[member];
       }
       ::MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, bytes + first, counts.data(), starts.data(), MPI_BYTE,
-                       communicator_);
+                       comm_);
     }
   }
 
@@ -100,35 +100,38 @@ class link final : public team_link {
         const auto count = static_cast<int>(std::min(piece_, each.bytes.size() - first));
         const auto peer = static_cast<int>(each.peer);
         MPI_Request* request = &requests.emplace_back();
-        each.is_outgoing ? ::MPI_Isend(&each.bytes[first], count, MPI_BYTE, peer, tag, communicator_, request)
-                         : ::MPI_Irecv(&each.bytes[first], count, MPI_BYTE, peer, tag, communicator_, request);
+        each.is_outgoing ? ::MPI_Isend(&each.bytes[first], count, MPI_BYTE, peer, tag, comm_, request)
+                         : ::MPI_Irecv(&each.bytes[first], count, MPI_BYTE, peer, tag, comm_, request);
       }
     }
     for (MPI_Request& request : requests) wait_for(request);
   }
 
  private:
-  static std::size_t ask(int (*question)(MPI_Comm, int*), MPI_Comm communicator) {
+  static std::size_t ask(int (*question)(MPI_Comm, int*), MPI_Comm comm) {
     int answer = 0;
     ::MPI_Initialized(&answer);
     if (answer == 0) throw error{"MPI has not been started; make an mpi::environment first"};
-    question(communicator, &answer);
+    question(comm, &answer);
     return static_cast<std::size_t>(answer);
   }
 
-  MPI_Comm communicator_ = MPI_COMM_NULL;
+  MPI_Comm comm_ = MPI_COMM_NULL;
   std::size_t piece_;
 };
 
-inline team team_over(MPI_Comm communicator = MPI_COMM_WORLD) { return team{std::make_shared<link>(communicator)}; }
+inline communicator communicator_over(MPI_Comm comm = MPI_COMM_WORLD) {
+  return communicator{std::make_shared<link>(comm)};
+}
 
 /// `Local` on every rank of `MPI_COMM_WORLD`; the arguments go to it. All ranks make the same calls with the same
-/// inputs, and all get the result. For another communicator, use `distributed<Local>{team_over(communicator)}`.
+/// inputs, and all get the result. For other ranks, use `distributed<Local>{communicator_over(comm)}`.
 template <executor Local>
 class ranks : public distributed<Local> {
  public:
   template <class... Arguments>
-  explicit ranks(Arguments&&... arguments) : distributed<Local>{team_over(), std::forward<Arguments>(arguments)...} {}
+  explicit ranks(Arguments&&... arguments)
+      : distributed<Local>{communicator_over(), std::forward<Arguments>(arguments)...} {}
 };
 
 }  // namespace hyperlz::mpi

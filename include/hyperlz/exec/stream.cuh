@@ -13,7 +13,7 @@ namespace hyperlz::gpu {
 inline constexpr unsigned warp_size = 32;
 inline constexpr unsigned whole_warp = ~0U;
 
-__device__ inline unsigned warp_lane() { return threadIdx.x % warp_size; }
+__device__ inline unsigned place_in_warp() { return threadIdx.x % warp_size; }
 
 /// Gives every thread of a warp the same fold of all their values, in a fixed order.
 template <class T, class Merge>

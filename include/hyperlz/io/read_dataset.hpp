@@ -17,7 +17,7 @@ namespace hyperlz::io {
 template <executor Executor>
 dataset read_dataset(Executor&& exec, std::span<const source> files, const read_options& options = {},
                      const dataset& earlier = {}) {
-  const detail::executor_ref host{exec};
+  const executor_ref host{exec};
   return detail::dataset_reader{host, files, options,
                                 earlier.size() == 0 ? detail::precedent{} : detail::precedent{earlier}}
       .read();

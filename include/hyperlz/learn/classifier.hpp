@@ -30,7 +30,7 @@ struct decision_rule {
   matrix<float> training_rows;
 
   [[nodiscard]] static decision_rule fit(std::span<const std::string> labels, const classifier_options& options,
-                                         const distance_source& among_training, const detail::executor_ref& exec = {}) {
+                                         const distance_source& among_training, const executor_ref& exec = {}) {
     if (labels.empty()) throw input_error{"there are no training items"};
     if (options.neighbors == 0) throw input_error{"the number of neighbors must be at least 1"};
     const std::vector<std::size_t> all = detail::indexes(0, labels.size());
@@ -45,7 +45,7 @@ struct decision_rule {
   }
 
   /// Rows are taken a block at a time, so that memory does not grow with their number.
-  [[nodiscard]] std::vector<std::string> predict(const detail::executor_ref& exec, std::size_t count,
+  [[nodiscard]] std::vector<std::string> predict(const executor_ref& exec, std::size_t count,
                                                  const distance_source& to_training) const {
     const std::size_t block = std::max<std::size_t>(256, (std::size_t{1} << 25) / references.size());
     std::vector<std::string> labels;
@@ -58,8 +58,7 @@ struct decision_rule {
   }
 
   /// The classes for rows of distances to the references.
-  [[nodiscard]] std::vector<std::uint32_t> decide(const detail::executor_ref& exec,
-                                                  const matrix<float>& distances) const {
+  [[nodiscard]] std::vector<std::uint32_t> decide(const executor_ref& exec, const matrix<float>& distances) const {
     if (options.kind == classifier_kind::ridge) return ridge.predict(distances);
     std::vector<std::uint32_t> voters = classes.of_item;
     if (options.kind == classifier_kind::knn)

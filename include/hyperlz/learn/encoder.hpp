@@ -5,7 +5,7 @@
 #include <functional>
 #include <hyperlz/core/characters.hpp>
 #include <hyperlz/core/dataset.hpp>
-#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/learn/symbolizer.hpp>
 #include <hyperlz/lz/named_distance.hpp>
 #include <span>
@@ -24,14 +24,14 @@ using sequence_list =
 struct measurer {
   /// The columns are the rows again if they are null.
   std::function<void(const sequence_list& rows, const sequence_list* columns, distance_name, matrix_view<float>)> fill;
-  detail::executor_ref host;
+  executor_ref host;
 };
 
 /// A dataset as sequences: one view of bytes, or one of series for each symbolizer.
 class encoded_items {
  public:
   /// Bytes are not copied, so `items` must outlive this.
-  encoded_items(const detail::executor_ref& exec, const dataset& items, std::span<const symbolizer> symbolizers)
+  encoded_items(const executor_ref& exec, const dataset& items, std::span<const symbolizer> symbolizers)
       : items_{&items},
         symbols_(items.has_series() ? symbolizers.size() : 0, std::vector<std::u16string>(items.size())),
         characters_(items.kind == sequence_kind::characters ? items.size() : 0) {
@@ -75,7 +75,7 @@ class encoded_items {
 };
 
 /// One symbolizer for each view, or none if the items are bytes.
-inline std::vector<symbolizer> fit_symbolizers(const detail::executor_ref& exec, const dataset& training,
+inline std::vector<symbolizer> fit_symbolizers(const executor_ref& exec, const dataset& training,
                                                std::span<const symbolizer_options> views) {
   std::vector<symbolizer> fitted(training.has_series() ? views.size() : 0);
   exec.run(fitted.size(), [&](std::size_t view, std::size_t /*lane*/) {

@@ -60,7 +60,7 @@ struct kernel_ridge {
   /// It takes time in the cube of their number.
   [[nodiscard]] static kernel_ridge fit(matrix<float> distances, std::span<const std::size_t> references,
                                         std::span<const std::uint32_t> classes, std::size_t class_count,
-                                        const detail::executor_ref& exec = {}) {
+                                        const executor_ref& exec = {}) {
     detail::hide_self_distances(distances, references);
     const detail::centred_kernel kernel{distances};
     Eigen::MatrixXd targets = Eigen::MatrixXd::Zero(kernel.values.rows(), static_cast<Eigen::Index>(class_count));
@@ -96,7 +96,7 @@ struct kernel_ridge {
  private:
   /// An LZ kernel is not positive definite, so its negative eigenvalues are clipped to 0. They show how large its
   /// noise is, and a smaller penalty would amplify that in the positive ones near 0.
-  static Eigen::MatrixXd fit_square(const detail::executor_ref& exec, const Eigen::MatrixXd& kernel,
+  static Eigen::MatrixXd fit_square(const executor_ref& exec, const Eigen::MatrixXd& kernel,
                                     const Eigen::MatrixXd& targets) {
     // The distances have single precision, and the least penalty is far above its error.
     const detail::eigensystem<float> spectrum{exec, (kernel + kernel.transpose()) / 2};
@@ -106,7 +106,7 @@ struct kernel_ridge {
 
   /// Nyström's features give `fit_square`'s result when all items are landmarks, so accuracy does not jump when a few
   /// are not. A tenth of the noise keeps the eigenvalues near 0 from blowing those few up.
-  static Eigen::MatrixXd fit_nystrom(const detail::executor_ref& exec, const Eigen::MatrixXd& kernel,
+  static Eigen::MatrixXd fit_nystrom(const executor_ref& exec, const Eigen::MatrixXd& kernel,
                                      std::span<const std::size_t> references, const Eigen::MatrixXd& targets) {
     Eigen::MatrixXd among = kernel(std::vector<std::size_t>{references.begin(), references.end()}, Eigen::all);
     among.rowwise() -= among.colwise().mean().eval();
@@ -123,7 +123,7 @@ struct kernel_ridge {
   }
 
   /// With few landmarks, an item's row does better as its features.
-  static Eigen::MatrixXd fit_rows(const detail::executor_ref& exec, const Eigen::MatrixXd& features,
+  static Eigen::MatrixXd fit_rows(const executor_ref& exec, const Eigen::MatrixXd& features,
                                   const Eigen::MatrixXd& targets, double least_penalty = 0) {
     const detail::eigensystem<double> spectrum{exec, detail::dense_product(exec, features.transpose(), features)};
     const Eigen::ArrayXd values = spectrum.values.max(0);

@@ -20,7 +20,7 @@ measurer measurer_on(Executor& exec, Searcher search = {}) {
         },
         rows);
   };
-  return {fill, detail::executor_ref{detail::host_of(exec)}};
+  return {fill, executor_ref{detail::host_of(exec)}};
 }
 
 }  // namespace hyperlz

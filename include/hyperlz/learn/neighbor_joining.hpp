@@ -7,7 +7,7 @@
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/core/matrix.hpp>
 #include <hyperlz/core/tree.hpp>
-#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/simd/registers.hpp>
 #include <numeric>
 #include <tuple>
@@ -92,7 +92,7 @@ class neighbor_joiner {
           std::size_t j = 0;
           for (; j + part::size <= size; j += part::size) lows = lower(lows, part::load(row + j) - part::load(u + j));
           double low = HUGE_VAL;
-          for (std::size_t lane = 0; lane < part::size; ++lane) low = lesser<double>(low, lows.raw()[lane]);
+          for (std::size_t at = 0; at < part::size; ++at) low = lesser<double>(low, lows.raw()[at]);
           for (; j < size; ++j) low = lesser(low, row[j] - u[j]);
           return low;
         });
@@ -174,7 +174,7 @@ template <executor Executor>
 tree neighbor_joining(Executor&& exec, matrix<double> distances) {
   if (distances.rows() != distances.columns() || distances.rows() == 0)
     throw input_error{"a tree needs a square matrix of at least one item"};
-  return detail::neighbor_joiner{detail::executor_ref{detail::host_of(exec)}, std::move(distances)}.run();
+  return detail::neighbor_joiner{executor_ref{detail::host_of(exec)}, std::move(distances)}.run();
 }
 
 inline tree neighbor_joining(matrix<double> distances) { return neighbor_joining(serial{}, std::move(distances)); }

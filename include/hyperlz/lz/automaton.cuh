@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/lz/automaton.hpp>
-#include <hyperlz/lz/detail/matrix/replicated_index.cuh>
+#include <hyperlz/lz/replicated_index.cuh>
 #include <vector>
 
 namespace hyperlz::detail {

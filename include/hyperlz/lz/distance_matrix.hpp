@@ -7,7 +7,7 @@
 #include <hyperlz/core/sequence.hpp>
 #include <hyperlz/lz/automatic.hpp>
 #include <hyperlz/lz/block_sink.hpp>
-#include <hyperlz/lz/detail/matrix/matrix_writer.hpp>
+#include <hyperlz/lz/detail/matrix/host_combiner.hpp>
 #include <hyperlz/lz/distances.hpp>
 #include <string>
 
@@ -26,7 +26,7 @@ template <executor Executor, sequence_range Rows, comparable_range<Rows> Columns
           searcher<Executor> Searcher>
 void run_blocks(Executor& exec, const Rows& rows, const Columns& columns, bool is_square, const block_sink<Value>& sink,
                 const Distance& measure, const Searcher& search, const run_options& options) {
-  const team peers = team_of(exec);
+  const communicator peers = peers_of(exec);
   peers.together([&] {
     const auto row_items = spans_of(rows);
     const auto column_items = spans_of(columns);
@@ -53,7 +53,7 @@ void run_blocks(Executor& exec, const Rows& rows, const Columns& columns, bool i
 
 /// Calls `fill(sink, options)` with room for a result, and with what that leaves of the memory limit.
 template <matrix_value Value, class Fill>
-matrix<Value> make_matrix(const team& peers, std::size_t rows, std::size_t columns, run_options options,
+matrix<Value> make_matrix(const communicator& peers, std::size_t rows, std::size_t columns, run_options options,
                           const Fill& fill) {
   matrix<Value> result;
   peers.together([&] {
@@ -111,7 +111,7 @@ template <matrix_value Value = float, executor Executor, sequence_range Items, d
 [[nodiscard]] matrix<Value> distance_matrix(Executor&& exec, const Items& items, const Distance& measure = {},
                                             const Searcher& search = {}, const run_options& options = {}) {
   return detail::make_matrix<Value>(
-      detail::team_of(exec), std::ranges::size(items), std::ranges::size(items), options,
+      detail::peers_of(exec), std::ranges::size(items), std::ranges::size(items), options,
       [&](const auto& sink, const run_options& rest) { distance_blocks(exec, items, sink, measure, search, rest); });
 }
 
@@ -121,8 +121,8 @@ template <matrix_value Value = float, executor Executor, sequence_range Rows, co
 [[nodiscard]] matrix<Value> distance_matrix(Executor&& exec, const Rows& rows, const Columns& columns,
                                             const Distance& measure = {}, const Searcher& search = {},
                                             const run_options& options = {}) {
-  return detail::make_matrix<Value>(detail::team_of(exec), std::ranges::size(rows), std::ranges::size(columns), options,
-                                    [&](const auto& sink, const run_options& rest) {
+  return detail::make_matrix<Value>(detail::peers_of(exec), std::ranges::size(rows), std::ranges::size(columns),
+                                    options, [&](const auto& sink, const run_options& rest) {
                                       distance_blocks(exec, rows, columns, sink, measure, search, rest);
                                     });
 }

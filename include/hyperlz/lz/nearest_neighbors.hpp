@@ -24,7 +24,7 @@ template <executor Executor, sequence_range Items, distance Distance = lzd_symme
                                                const Distance& measure = {}, const Searcher& search = {},
                                                const run_options& options = {}) {
   neighbor_table table;
-  detail::team_of(exec).together([&] {
+  detail::peers_of(exec).together([&] {
     table = {std::ranges::size(items), std::ranges::size(items), count, true};
     distance_blocks(exec, items, detail::sink_into(exec, table), measure, search, options);
   });
@@ -38,7 +38,7 @@ template <executor Executor, sequence_range Queries, comparable_range<Queries> I
                                                std::size_t count, const Distance& measure = {},
                                                const Searcher& search = {}, const run_options& options = {}) {
   neighbor_table table;
-  detail::team_of(exec).together([&] {
+  detail::peers_of(exec).together([&] {
     table = {std::ranges::size(queries), std::ranges::size(items), count, false};
     distance_blocks(exec, queries, items, detail::sink_into(exec, table), measure, search, options);
   });

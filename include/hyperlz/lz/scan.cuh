@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cub/block/block_reduce.cuh>
 #include <cuda/functional>
-#include <hyperlz/lz/detail/matrix/replicated_index.cuh>
+#include <hyperlz/lz/replicated_index.cuh>
 #include <hyperlz/lz/scan.hpp>
 #include <vector>
 

@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/memory.hpp>
-#include <hyperlz/lz/detail/matrix/replicated_index.cuh>
 #include <hyperlz/lz/detail/suffix/chunked_parse.cuh>
 #include <hyperlz/lz/detail/suffix/earlier_neighbors.cuh>
 #include <hyperlz/lz/detail/suffix/pair_parser.hpp>
 #include <hyperlz/lz/detail/suffix/suffix_sort.cuh>
+#include <hyperlz/lz/replicated_index.cuh>
 #include <hyperlz/lz/suffix_array.hpp>
 #include <vector>
 
@@ -56,11 +56,11 @@ struct own_parse_job {
     std::uint32_t length;
 
     [[nodiscard]] __device__ std::uint32_t size() const { return length; }
-    __device__ static std::uint32_t first_start(auto& /*team*/) { return 0; }
+    __device__ static std::uint32_t first_start(auto& /*threads*/) { return 0; }
     [[nodiscard]] __device__ std::uint32_t read(std::uint32_t start) const { return reach[start]; }
     __device__ static bool needs_search(std::uint32_t /*end*/) { return false; }
     __device__ static std::uint32_t quick_end(std::uint32_t end, bool /*searches*/) { return end + 1; }
-    __device__ std::uint32_t next_start(auto& /*team*/, std::uint32_t start) const { return reach[start] + 1; }
+    __device__ std::uint32_t next_start(auto& /*threads*/, std::uint32_t start) const { return reach[start] + 1; }
   };
 
   [[nodiscard]] __device__ own_parser parser(std::uint32_t /*row*/, std::uint32_t item) const {
@@ -86,7 +86,7 @@ struct pair_parse_job {
     pair_parser parser;
 
     [[nodiscard]] __device__ std::uint32_t size() const { return parser.size(); }
-    __device__ std::uint32_t first_start(auto& team) const { return parser.first_start(team, *x); }
+    __device__ std::uint32_t first_start(auto& threads) const { return parser.first_start(threads, *x); }
     [[nodiscard]] __device__ pair_parser::phrase read(std::uint32_t start) const { return parser.read(*x, start); }
     [[nodiscard]] __device__ bool needs_search(const pair_parser::phrase& next) const {
       return pair_parser::x_may_win(*x, next);
@@ -96,8 +96,8 @@ struct pair_parse_job {
       const std::uint32_t in_x = searches ? parser.match_in_x(alone, *x, next) : pair_parser::losing_bound(*x);
       return alone.gave_up() ? chunk_parse::nowhere : parser.quick_end_of(*x, next, in_x);
     }
-    __device__ std::uint32_t next_start(auto& team, std::uint32_t start) const {
-      return parser.next_start(team, *x, start);
+    __device__ std::uint32_t next_start(auto& threads, std::uint32_t start) const {
+      return parser.next_start(threads, *x, start);
     }
   };
 

@@ -6,7 +6,7 @@
 #include <hyperlz/simd/simd.hpp>
 
 // For code under `call_widest`, where a register's width tells the instructions. GCC splits these operations into
-// lanes unless the function that asks for them is itself compiled for those.
+// elements unless the function that asks for them is itself compiled for those.
 
 namespace hyperlz::detail {
 

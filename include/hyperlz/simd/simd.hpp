@@ -8,7 +8,7 @@
 
 namespace hyperlz::detail {
 
-/// A register of lanes with the operators of one, so that a formula can be a template over either.
+/// A register of elements with the operators of one, so that a formula can be a template over either.
 /// The compiler's vector type stays hidden inside the operators, because nvcc rejects any template that
 /// kernels might call if it names one. Without AVX2 the compiler splits each operation.
 template <class T, std::size_t Bytes = 32>
@@ -18,7 +18,7 @@ struct simd {  // NOLINT(*-special-member-functions): a move is a copy
   // NOLINTNEXTLINE(modernize-use-using): GCC drops a dependent vector attribute from an alias
   typedef T native __attribute__((vector_size(Bytes), aligned(alignof(T)), may_alias));
 
-  std::array<T, size> lanes;
+  std::array<T, size> elements;
 
   simd() = default;
   HYPERLZ_INLINE simd(T value) { raw() = value - native{}; }
@@ -46,7 +46,7 @@ struct simd {  // NOLINT(*-special-member-functions): a move is a copy
   HYPERLZ_INLINE friend simd greater(const simd& a, const simd& b) {
     return simd{a.raw() < b.raw() ? b.raw() : a.raw()};
   }
-  /// Each lane of `mask` is all ones or all zeros.
+  /// Each element of `mask` is all ones or all zeros.
   HYPERLZ_INLINE friend simd if_set(const simd& mask, const simd& yes, const simd& no) {
     return simd{(mask.raw() & yes.raw()) | (~mask.raw() & no.raw())};
   }

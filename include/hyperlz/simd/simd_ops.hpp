@@ -41,94 +41,98 @@ HYPERLZ_AVX512 inline int less_bits(const floats_512& a, const floats_512& b) {
 }
 #endif
 
-inline constexpr std::uint32_t host_tile_width = 16;
+inline constexpr std::uint32_t host_bundle_width = 16;
 
-/// One number for each point of a tile, in several registers so that their chains of latency overlap.
+/// One number for each point of a bundle, in several registers so that their chains of latency overlap.
 template <std::floating_point Real, std::size_t Bytes>
-struct tile_lanes {  // NOLINT(*-special-member-functions): a move is a copy
+struct bundle_packet {  // NOLINT(*-special-member-functions): a move is a copy
   using part = simd<Real, Bytes>;
-  static constexpr std::size_t parts = host_tile_width / part::size;
+  static constexpr std::size_t parts = host_bundle_width / part::size;
 
   std::array<part, parts> part_at;
 
   // Written out, because nvcc would take implicit members to be for kernels too.
   // NOLINTBEGIN(modernize-use-equals-default,*-member-init,*-unhandled-self-assignment)
-  HYPERLZ_INLINE tile_lanes() {}
-  HYPERLZ_INLINE tile_lanes(const tile_lanes& other) { *this = other; }
-  HYPERLZ_INLINE tile_lanes& operator=(const tile_lanes& other) {
+  HYPERLZ_INLINE bundle_packet() {}
+  HYPERLZ_INLINE bundle_packet(const bundle_packet& other) { *this = other; }
+  HYPERLZ_INLINE bundle_packet& operator=(const bundle_packet& other) {
     HYPERLZ_UNROLL
     for (std::size_t i = 0; i < parts; ++i) part_at[i] = other.part_at[i];
     return *this;
   }
   // NOLINTEND(modernize-use-equals-default,*-member-init,*-unhandled-self-assignment)
 
-  HYPERLZ_INLINE tile_lanes(Real value) {
+  HYPERLZ_INLINE bundle_packet(Real value) {
     HYPERLZ_UNROLL
     for (std::size_t i = 0; i < parts; ++i) fill_register(part_at[i], value);
   }
 
-  HYPERLZ_INLINE friend tile_lanes operator+(const tile_lanes& a, const tile_lanes& b) {
-    tile_lanes result;
+  HYPERLZ_INLINE friend bundle_packet operator+(const bundle_packet& a, const bundle_packet& b) {
+    bundle_packet result;
     HYPERLZ_UNROLL
     for (std::size_t i = 0; i < parts; ++i) result.part_at[i].raw() = a.part_at[i].raw() + b.part_at[i].raw();
     return result;
   }
-  HYPERLZ_INLINE friend tile_lanes operator-(const tile_lanes& a, const tile_lanes& b) {
-    tile_lanes result;
+  HYPERLZ_INLINE friend bundle_packet operator-(const bundle_packet& a, const bundle_packet& b) {
+    bundle_packet result;
     HYPERLZ_UNROLL
     for (std::size_t i = 0; i < parts; ++i) result.part_at[i].raw() = a.part_at[i].raw() - b.part_at[i].raw();
     return result;
   }
-  HYPERLZ_INLINE friend tile_lanes operator*(const tile_lanes& a, const tile_lanes& b) {
-    tile_lanes result;
+  HYPERLZ_INLINE friend bundle_packet operator*(const bundle_packet& a, const bundle_packet& b) {
+    bundle_packet result;
     HYPERLZ_UNROLL
     for (std::size_t i = 0; i < parts; ++i) result.part_at[i].raw() = a.part_at[i].raw() * b.part_at[i].raw();
     return result;
   }
-  HYPERLZ_INLINE friend tile_lanes if_less(const tile_lanes& a, const tile_lanes& b, const tile_lanes& yes,
-                                           const tile_lanes& no) {
-    tile_lanes result;
+  HYPERLZ_INLINE friend bundle_packet if_less(const bundle_packet& a, const bundle_packet& b, const bundle_packet& yes,
+                                              const bundle_packet& no) {
+    bundle_packet result;
     HYPERLZ_UNROLL
     for (std::size_t i = 0; i < parts; ++i)
       choose_if_less(result.part_at[i], a.part_at[i], b.part_at[i], yes.part_at[i], no.part_at[i]);
     return result;
   }
-  HYPERLZ_INLINE friend tile_lanes lesser(const tile_lanes& a, const tile_lanes& b) { return if_less(b, a, b, a); }
-  HYPERLZ_INLINE friend tile_lanes greater(const tile_lanes& a, const tile_lanes& b) { return if_less(a, b, b, a); }
+  HYPERLZ_INLINE friend bundle_packet lesser(const bundle_packet& a, const bundle_packet& b) {
+    return if_less(b, a, b, a);
+  }
+  HYPERLZ_INLINE friend bundle_packet greater(const bundle_packet& a, const bundle_packet& b) {
+    return if_less(a, b, b, a);
+  }
 };
 
-/// Works on a tile with one core's vector registers. `warp_ops` is its counterpart on a GPU.
+/// Works on a bundle with one core's vector registers. `warp_ops` is its counterpart on a GPU.
 template <std::floating_point Real, std::size_t Bytes>
 struct simd_ops {
   using real = Real;
-  using lanes = tile_lanes<Real, Bytes>;
+  using packet = bundle_packet<Real, Bytes>;
   using part = simd<Real, Bytes>;
-  static constexpr std::uint32_t width = host_tile_width;
+  static constexpr std::uint32_t width = host_bundle_width;
   static constexpr std::uint32_t centres_at_once = Bytes == 16 ? 1 : Bytes / 8;
 
-  HYPERLZ_INLINE static lanes fill(Real value) { return value; }
+  HYPERLZ_INLINE static packet fill(Real value) { return value; }
 
-  HYPERLZ_INLINE static lanes load(const Real* from) {
-    lanes result;
+  HYPERLZ_INLINE static packet load(const Real* from) {
+    packet result;
     HYPERLZ_UNROLL
-    for (std::size_t i = 0; i < lanes::parts; ++i) result.part_at[i] = part::load(from + i * part::size);
+    for (std::size_t i = 0; i < packet::parts; ++i) result.part_at[i] = part::load(from + i * part::size);
     return result;
   }
 
-  HYPERLZ_INLINE static void store(const lanes& values, Real* to) {
+  HYPERLZ_INLINE static void store(const packet& values, Real* to) {
     HYPERLZ_UNROLL
-    for (std::size_t i = 0; i < lanes::parts; ++i) values.part_at[i].store(to + i * part::size);
+    for (std::size_t i = 0; i < packet::parts; ++i) values.part_at[i].store(to + i * part::size);
   }
 
-  HYPERLZ_INLINE static Real lane(const lanes& values, std::uint32_t index) {
+  HYPERLZ_INLINE static Real element(const packet& values, std::uint32_t index) {
     std::array<Real, width> all;  // NOLINT(*-member-init)
     store(values, all.data());
     return all[index];
   }
 
-  /// Calls `visit(index, a, b)` with the values in each of the first `count` lanes.
+  /// Calls `visit(index, a, b)` with the values in each of the first `count` elements.
   template <class Visit>
-  HYPERLZ_INLINE static void each_lane(std::uint32_t count, const lanes& a, const lanes& b, const Visit& visit) {
+  HYPERLZ_INLINE static void each_element(std::uint32_t count, const packet& a, const packet& b, const Visit& visit) {
     std::array<Real, width> all_a;  // NOLINT(*-member-init)
     std::array<Real, width> all_b;  // NOLINT(*-member-init)
     store(a, all_a.data());
@@ -136,34 +140,34 @@ struct simd_ops {
     for (std::uint32_t index = 0; index < count; ++index) visit(index, all_a[index], all_b[index]);
   }
 
-  HYPERLZ_INLINE static lanes root(const lanes& values) {
-    lanes result = values;
+  HYPERLZ_INLINE static packet root(const packet& values) {
+    packet result = values;
     HYPERLZ_UNROLL
-    for (std::size_t i = 0; i < lanes::parts; ++i) take_root(result.part_at[i]);
+    for (std::size_t i = 0; i < packet::parts; ++i) take_root(result.part_at[i]);
     return result;
   }
 
-  HYPERLZ_INLINE static lanes ratio(const lanes& above, const lanes& below) {
-    lanes result = above;
+  HYPERLZ_INLINE static packet ratio(const packet& above, const packet& below) {
+    packet result = above;
     HYPERLZ_UNROLL
-    for (std::size_t i = 0; i < lanes::parts; ++i) result.part_at[i].raw() /= below.part_at[i].raw();
+    for (std::size_t i = 0; i < packet::parts; ++i) result.part_at[i].raw() /= below.part_at[i].raw();
     return result;
   }
 
-  /// One bit a lane.
-  HYPERLZ_INLINE static std::uint32_t where_less(const lanes& a, const lanes& b) {
+  /// One bit an element.
+  HYPERLZ_INLINE static std::uint32_t where_less(const packet& a, const packet& b) {
     std::uint32_t bits = 0;
     HYPERLZ_UNROLL
-    for (std::size_t i = 0; i < lanes::parts; ++i)
+    for (std::size_t i = 0; i < packet::parts; ++i)
       bits |= static_cast<std::uint32_t>(less_bits(a.part_at[i], b.part_at[i])) << (i * part::size);
     return bits;
   }
 
-  HYPERLZ_INLINE static Real sum(const lanes& values) {
+  HYPERLZ_INLINE static Real sum(const packet& values) {
     return fold(values, [](native& total, const native& more) HYPERLZ_INLINE_LAMBDA { total += more; });
   }
 
-  HYPERLZ_INLINE static Real least(const lanes& values) {
+  HYPERLZ_INLINE static Real least(const packet& values) {
     return fold(values,
                 [](native& low, const native& other) HYPERLZ_INLINE_LAMBDA { low = other < low ? other : low; });
   }
@@ -172,7 +176,7 @@ struct simd_ops {
   using native = typename simd<Real, (Bytes < 32 ? Bytes : 32)>::native;
 
   template <class Merge>
-  HYPERLZ_INLINE static Real fold(const lanes& values, const Merge& merge) {
+  HYPERLZ_INLINE static Real fold(const packet& values, const Merge& merge) {
     constexpr std::size_t size = sizeof(native) / sizeof(Real);
     const auto* pieces = reinterpret_cast<const native*>(&values);
     native all = pieces[0];

@@ -8,19 +8,19 @@
 
 namespace hyperlz::detail {
 
-/// Works on a tile with one warp, a point to a thread. `simd_ops` is its counterpart on a CPU.
+/// Works on a bundle with one warp, a point to a thread. `simd_ops` is its counterpart on a CPU.
 template <std::floating_point Real>
 struct warp_ops {
   using real = Real;
-  using lanes = Real;
+  using packet = Real;
   static constexpr std::uint32_t width = gpu::warp_size;
   static constexpr std::uint32_t centres_at_once = 16;
 
-  __device__ static std::uint32_t own_lane() { return gpu::warp_lane(); }
+  __device__ static std::uint32_t own_element() { return gpu::place_in_warp(); }
   __device__ static Real fill(Real value) { return value; }
-  __device__ static Real load(const Real* from) { return from[gpu::warp_lane()]; }
-  __device__ static void store(Real value, Real* to) { to[gpu::warp_lane()] = value; }
-  __device__ static Real lane(Real value, std::uint32_t index) {
+  __device__ static Real load(const Real* from) { return from[gpu::place_in_warp()]; }
+  __device__ static void store(Real value, Real* to) { to[gpu::place_in_warp()] = value; }
+  __device__ static Real element(Real value, std::uint32_t index) {
     return __shfl_sync(gpu::whole_warp, value, static_cast<int>(index));
   }
   /// A search needs no last bit, and to round that takes ten times the instructions.
@@ -48,8 +48,8 @@ struct warp_ops {
   }
 
   template <class Visit>
-  __device__ static void each_lane(std::uint32_t count, Real a, Real b, const Visit& visit) {
-    if (gpu::warp_lane() < count) visit(gpu::warp_lane(), a, b);
+  __device__ static void each_element(std::uint32_t count, Real a, Real b, const Visit& visit) {
+    if (gpu::place_in_warp() < count) visit(gpu::place_in_warp(), a, b);
   }
 };
 
@@ -74,12 +74,12 @@ struct fixed_point_sums {
   template <std::floating_point Real>
   __device__ void add(std::uint32_t index, Real value) const {
     const Real total = warp_ops<Real>::sum(value);
-    if (gpu::warp_lane() == 0) add_own(index, total);
+    if (gpu::place_in_warp() == 0) add_own(index, total);
   }
   template <std::floating_point Real>
   __device__ void add_mass(std::uint32_t index, Real value) const {
     const Real total = warp_ops<Real>::sum(value);
-    if (gpu::warp_lane() == 0) add_own_mass(index, total);
+    if (gpu::place_in_warp() == 0) add_own_mass(index, total);
   }
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE double decode(unsigned long long total, bool is_mass) const {

@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <hyperlz/cluster/detail/objective/landscape.hpp>
+#include <hyperlz/cluster/detail/objective/objective_function.hpp>
 #include <hyperlz/cluster/options.hpp>
 #include <hyperlz/core/error.hpp>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -50,7 +50,7 @@ inline void check_centres(matrix_view<const double> centres, std::size_t dimensi
 
 /// Calls `visit(rows, first)` with all points in turn, a part at a time.
 template <std::invocable<const matrix<double>&, std::size_t> Visit>
-void each_part_of(const landscape& all, const Visit& visit) {
+void each_part_of(const objective_function& all, const Visit& visit) {
   const std::size_t rows_at_once = divide_up<std::size_t>(1U << 20, all.dimensions());
   for (std::size_t first = 0; first < all.size(); first += rows_at_once) {
     std::vector<std::size_t> rows(std::min(rows_at_once, all.size() - first));
@@ -60,13 +60,13 @@ void each_part_of(const landscape& all, const Visit& visit) {
 }
 
 /// A pass shows whether all points are finite, so they are searched only if it fails.
-inline double check_objective(double objective, const landscape& all) {
+inline double check_objective(double objective, const objective_function& all) {
   if (std::isfinite(objective)) return objective;
   each_part_of(all, [](const matrix<double>& rows, std::size_t first) { check_finite(rows.view(), "points", first); });
   throw limit_error{"the points are so far apart that their squared distances overflow"};
 }
 
-inline void require_same_problem(const team& peers, const landscape& all, const hscm_options& options,
+inline void require_same_problem(const communicator& peers, const objective_function& all, const hscm_options& options,
                                  const fit_inputs& inputs) {
   peers.require_same("points, weights, centres and options", [&](digest& sum) {
     const smoothing_schedule& schedule = options.schedule;

@@ -27,7 +27,7 @@ struct scaled_weights {
 };
 
 /// A pass in the caller's units and in double precision.
-inline double measure(landscape& exact, const matrix<double>& centres, const point_outputs& outputs,
+inline double measure(objective_function& exact, const matrix<double>& centres, const point_outputs& outputs,
                       double* sums = nullptr) {
   return check_objective(exact.pass({.centres = centres.values().data(),
                                      .clusters = static_cast<std::uint32_t>(centres.rows()),
@@ -39,7 +39,7 @@ inline double measure(landscape& exact, const matrix<double>& centres, const poi
 /// One fit, from the checked inputs to the result.
 class fit_run {
  public:
-  fit_run(backend& place, const team& peers, const point_source& points, double weight_unit,
+  fit_run(backend& place, const communicator& peers, const point_source& points, double weight_unit,
           const any_optimizer& optimizer, const hscm_options& options, const fit_inputs& inputs)
       : place_{&place},
         optimizer_{&optimizer},
@@ -83,14 +83,14 @@ class fit_run {
 
   [[nodiscard]] double to_callers_units() const { return weight_unit_ / units_.scale / units_.scale; }
 
-  std::unique_ptr<landscape> all_points() {
-    std::unique_ptr<landscape> all = place_->all_points(units_);
+  std::unique_ptr<objective_function> all_points() {
+    std::unique_ptr<objective_function> all = place_->all_points(units_);
     all->until = monitor_.until;
     return all;
   }
 
-  matrix<double> starting_centres(landscape& land) {
-    if (inputs_->centres.data() == nullptr) return seed_centres(land, options_->clusters, units_.is_single, random_);
+  matrix<double> starting_centres(objective_function& f) {
+    if (inputs_->centres.data() == nullptr) return seed_centres(f, options_->clusters, units_.is_single, random_);
     matrix<double> centres{inputs_->centres};
     units_.enter(centres);
     return centres;
@@ -98,7 +98,7 @@ class fit_run {
 
   matrix<double> follow_schedule() {
     const smoothing_schedule& schedule = options_->schedule;
-    const std::unique_ptr<landscape> all = all_points();
+    const std::unique_ptr<objective_function> all = all_points();
     matrix<double> centres = starting_centres(*all);
     double tau = schedule.tau * spread_;
     for (std::size_t round = 0; round < schedule.rounds; ++round, tau *= schedule.factor) {
@@ -123,13 +123,13 @@ class fit_run {
     if (options_->clusters == 1 || spread_ == 0) return {options_->clusters, exact_->dimensions()};
     const std::size_t wanted = sample_size(options_->clusters, exact_->dimensions());
     for (units_.is_single = true;; units_.is_single = false) {
-      const std::unique_ptr<landscape> all = all_points();
+      const std::unique_ptr<objective_function> all = all_points();
       const weighted_sample sample =
           summarize(place_->host(), *all, wanted, options_->clusters, units_.is_single, random_);
       if (!monitor_.has_time_for({})) return starting_centres(*all);
       search_context context = place_->make_context(units_, sample, options_->clusters);
       context.end_by(monitor_.until);
-      const double mass = context.land->mass();
+      const double mass = context.objective->mass();
       const search_setup setup{.clusters = options_->clusters,
                                .effort = options_->effort,
                                .seed = options_->seed,
@@ -140,7 +140,7 @@ class fit_run {
                                // Single precision cannot resolve clusters of less than a thousandth of the spread.
                                .floor = units_.is_single ? 1e-6 * mass : 0};
       const std::vector<solution> pool =
-          search{context, *optimizer_, setup, monitor_}.run(starting_centres(*context.land));
+          search{context, *optimizer_, setup, monitor_}.run(starting_centres(*context.objective));
       const double best = pool.front().objective();
       if (units_.is_single && (best <= setup.floor || !std::isfinite(best)) && !monitor_.until.has_passed()) continue;
       matrix<double> centres = context.sample && !monitor_.interrupted()
@@ -153,7 +153,7 @@ class fit_run {
   }
 
   /// The means of leaves blur the differences between the best few solutions, so the points decide.
-  matrix<double> best_on_sample(landscape& sample, std::span<const solution> pool, bool is_whole) {
+  matrix<double> best_on_sample(objective_function& sample, std::span<const solution> pool, bool is_whole) {
     candidate best{.centres = pool.front().centres(), .objective = HUGE_VAL};
     for (const solution& each : pool.first(std::min<std::size_t>(pool.size(), 3))) {
       candidate trial{each.centres(), {0.1 * each.length(), options_->smooth && each.length() > 0 ? 1U : 0U, 30, 1e-6}};
@@ -213,7 +213,7 @@ class fit_run {
   random_stream random_;
   frame units_;
   double spread_ = 0;
-  std::unique_ptr<landscape> exact_;
+  std::unique_ptr<objective_function> exact_;
 };
 
 }  // namespace hyperlz::detail

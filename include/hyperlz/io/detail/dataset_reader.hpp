@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <hyperlz/core/characters.hpp>
-#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/io/conform.hpp>
 #include <hyperlz/io/detail/measurements.hpp>
 #include <hyperlz/io/detail/name_list.hpp>

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/buffer.hpp>
-#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/simd/registers.hpp>
 
 namespace hyperlz::detail {

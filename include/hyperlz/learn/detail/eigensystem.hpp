@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/core/buffer.hpp>
-#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/simd/registers.hpp>
 #include <limits>
 #include <utility>
@@ -104,7 +104,7 @@ class eigensystem {
       (part::load(y + at) + entry * own_x).store(y + at);
     }
     Real sum = 0;
-    for (std::size_t lane = 0; lane < part::size; ++lane) sum += sums.raw()[lane];
+    for (std::size_t element = 0; element < part::size; ++element) sum += sums.raw()[element];
     for (; at <= diagonal; ++at) {
       entries[at] -= u[diagonal] * v[at] + v[diagonal] * u[at];
       sum += entries[at] * x[at];

@@ -1,17 +1,17 @@
 #pragma once
 
 #include <chrono>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <optional>
 
 namespace hyperlz::detail {
 
-/// When a fit must end; by default, never. The ranks of its team ask together, and get one answer.
+/// When a fit must end; by default, never. Its ranks ask together, and get one answer.
 struct deadline {
   using clock = std::chrono::steady_clock;
 
   std::optional<std::chrono::duration<double>> limit{};
-  team peers{};
+  communicator peers{};
   clock::time_point start = clock::now();
 
   [[nodiscard]] bool is_within(std::chrono::duration<double> span) const {

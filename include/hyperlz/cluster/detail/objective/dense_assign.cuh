@@ -32,7 +32,7 @@ struct two_nearest {
     best_centre = is_best ? centre : best_centre;
   }
 
-  __device__ void merge_with_lane(int distance) {
+  __device__ void merge_with_thread(int distance) {
     const auto theirs = [&](auto mine) { return __shfl_xor_sync(gpu::whole_warp, mine, distance); };
     const two_nearest other{theirs(best), theirs(next), theirs(best_centre), theirs(next_centre)};
     offer(other.best, other.best_centre);
@@ -119,7 +119,7 @@ __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 
         const std::uint32_t centre = first_centre + slot(across, index);
         if (centre < clusters) found.offer(totals[point][index], centre);
       }
-      for (int distance = 1; distance < static_cast<int>(side); distance *= 2) found.merge_with_lane(distance);
+      for (int distance = 1; distance < static_cast<int>(side); distance *= 2) found.merge_with_thread(distance);
       if (across == point) result = found;
     }
   }
@@ -139,12 +139,12 @@ __global__ void sum_assignments(device_points source, point_runs runs, const Rea
   const std::size_t run = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) / gpu::warp_size;
   if (run >= runs.count()) return;
   const auto dimensions = static_cast<std::uint32_t>(source.points.dimensions);
-  for (std::size_t point = runs.begin_of(run) + gpu::warp_lane(); point < runs.end_of(run) && sums.wanted();
+  for (std::size_t point = runs.begin_of(run) + gpu::place_in_warp(); point < runs.end_of(run) && sums.wanted();
        point += gpu::warp_size)
     sums.add_own_mass(nearest[point] * (dimensions + 1) + dimensions, source.weight(point));
 
   double objective = 0;
-  for (std::uint32_t dimension = gpu::warp_lane(); dimension < dimensions; dimension += gpu::warp_size) {
+  for (std::uint32_t dimension = gpu::place_in_warp(); dimension < dimensions; dimension += gpu::warp_size) {
     // Points in a row with one centre add up first, or a single centre would have all threads wait for it.
     std::uint32_t owner = nearest[runs.begin_of(run)];
     double pull = 0;
@@ -161,7 +161,7 @@ __global__ void sum_assignments(device_points source, point_runs runs, const Rea
     if (sums.wanted()) sums.add_own(owner * (dimensions + 1) + dimension, pull);
   }
   objective = warp_ops<double>::sum(objective);
-  if (gpu::warp_lane() == 0) runs.objectives[run] = objective;
+  if (gpu::place_in_warp() == 0) runs.objectives[run] = objective;
 }
 
 }  // namespace hyperlz::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <hyperlz/cluster/detail/objective/landscape.hpp>
+#include <hyperlz/cluster/detail/objective/objective_function.hpp>
 
 namespace hyperlz::detail {
 

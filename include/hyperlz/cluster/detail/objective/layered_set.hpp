@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
-#include <hyperlz/cluster/detail/objective/host_landscape.hpp>
+#include <hyperlz/cluster/detail/objective/host_objective.hpp>
 #include <hyperlz/cluster/detail/objective/leaves.hpp>
 #include <memory>
 #include <numeric>
@@ -34,7 +34,7 @@ HYPERLZ_HOST_DEVICE inline std::size_t layer_for(const layer_terms* terms, std::
 class layered_set {
  public:
   /// `sorted` is in the order of a kd-tree, down to runs of `leaf` points, or of `layer_ratio` if that is 1.
-  layered_set(const std::shared_ptr<const tiled_set>& sorted, std::size_t leaf, std::size_t clusters)
+  layered_set(const std::shared_ptr<const bundled_set>& sorted, std::size_t leaf, std::size_t clusters)
       : sets_{sorted}, terms_(1) {
     const weighted_points& points = sorted->points();
     if (points.points.columns() > most_merged_dimensions) return;
@@ -42,14 +42,14 @@ class layered_set {
     if (leaf > 1) {
       merged_leaves first = merge_leaves(points, leaf);
       first_error = first.error;
-      sets_.front() = std::make_shared<tiled_set>(std::move(first.means), sorted->is_single());
+      sets_.front() = std::make_shared<bundled_set>(std::move(first.means), sorted->is_single());
     }
     const double mass = std::accumulate(points.weights.begin(), points.weights.end(), 0.0);
     for (leaf *= layer_ratio; sets_.size() < most_layers && points.size() / leaf >= least_means_a_cluster * clusters;
          leaf *= layer_ratio) {
       merged_leaves next = merge_leaves(points, leaf);
       terms_.push_back({std::sqrt(next.error / mass), next.error - first_error});
-      sets_.push_back(std::make_shared<tiled_set>(std::move(next.means), sorted->is_single()));
+      sets_.push_back(std::make_shared<bundled_set>(std::move(next.means), sorted->is_single()));
     }
   }
 
@@ -57,16 +57,17 @@ class layered_set {
   [[nodiscard]] std::span<const layer_terms> terms() const { return terms_; }
 
   /// The set must outlive the result.
-  [[nodiscard]] std::unique_ptr<landscape> landscape_on(const executor_ref& exec) const {
-    return std::make_unique<layered_landscape>(*this, exec);
+  [[nodiscard]] std::unique_ptr<objective_function> objective_on(const executor_ref& exec) const {
+    return std::make_unique<layered_objective>(*this, exec);
   }
 
  private:
-  class layered_landscape final : public landscape {
+  class layered_objective final : public objective_function {
    public:
-    layered_landscape(const layered_set& set, const executor_ref& exec)
-        : landscape{set.points(0).size(), set.points(0).points.columns(), set.points(0).weights}, terms_{set.terms_} {
-      for (const auto& tiles : set.sets_) layers_.push_back(tiles->landscape_on(exec));
+    layered_objective(const layered_set& set, const executor_ref& exec)
+        : objective_function{set.points(0).size(), set.points(0).points.columns(), set.points(0).weights},
+          terms_{set.terms_} {
+      for (const auto& bundles : set.sets_) layers_.push_back(bundles->objective_on(exec));
     }
 
     [[nodiscard]] matrix<double> rows(std::span<const std::size_t> points) const override {
@@ -82,10 +83,10 @@ class layered_set {
     }
 
     std::span<const layer_terms> terms_;
-    std::vector<std::unique_ptr<landscape>> layers_;
+    std::vector<std::unique_ptr<objective_function>> layers_;
   };
 
-  std::vector<std::shared_ptr<const tiled_set>> sets_;
+  std::vector<std::shared_ptr<const bundled_set>> sets_;
   std::vector<layer_terms> terms_;
 };
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/cluster/detail/objective/tile_set.hpp>
+#include <hyperlz/cluster/detail/objective/bundle_set.hpp>
 #include <numeric>
 #include <span>
 #include <utility>

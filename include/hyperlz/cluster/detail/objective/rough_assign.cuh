@@ -40,8 +40,8 @@ struct rough_table {
   }
 };
 
-/// Adds 16 points times 8 centres over 8 dimensions. A thread has two of the dimensions for rows lane / 4 and
-/// lane / 4 + 8 and for centre lane / 4. Its sums are those rows' with centres 2 × (lane % 4) and the next.
+/// Adds 16 points times 8 centres over 8 dimensions. A thread has two of the dimensions for rows place / 4 and
+/// place / 4 + 8 and for centre place / 4. Its sums are those rows' with centres 2 × (place % 4) and the next.
 __device__ inline void add_products(float4& sums, std::uint32_t upper, std::uint32_t lower, std::uint32_t centre) {
   asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
       : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
@@ -75,8 +75,8 @@ __global__ void __launch_bounds__(rough_shape::warps* gpu::warp_size)
   constexpr std::uint32_t strips = rough_shape::centres / 8;
   const auto dimensions = static_cast<std::uint32_t>(source.points.dimensions);
   const std::uint32_t steps = divide_up(dimensions, rough_shape::dimensions);
-  const std::uint32_t group = gpu::warp_lane() / 4;
-  const std::uint32_t member = gpu::warp_lane() % 4;
+  const std::uint32_t group = gpu::place_in_warp() / 4;
+  const std::uint32_t member = gpu::place_in_warp() % 4;
   const std::size_t warp = std::size_t{blockIdx.x} * rough_shape::warps + threadIdx.x / gpu::warp_size;
   const std::size_t first_point = runs.begin + warp * rough_shape::points + group;
 
@@ -124,7 +124,7 @@ __global__ void __launch_bounds__(rough_shape::warps* gpu::warp_size)
 #pragma unroll
   for (std::uint32_t row = 0; row < rows; ++row) {
     for (int distance = 1; distance < 4; distance *= 2) {
-      found[row].merge_with_lane(distance);
+      found[row].merge_with_thread(distance);
       squares[row] += __shfl_xor_sync(gpu::whole_warp, squares[row], distance);
     }
     const std::size_t point = first_point + 8 * row;

@@ -55,36 +55,36 @@ HYPERLZ_HOST_DEVICE inline smoothing<double> truncated_smoothing(double tau) {
   return smoothing<double>{1, 1, 0.01, floor, at_0, slope, root, root, 0.02}.scaled<double>(tau);
 }
 
-template <class Lanes>
+template <class Packet>
 struct smooth_root {
-  Lanes above_nearest;  ///< z − θ of the nearest centre
-  Lanes total_slope;    ///< Σ φ′; a centre's share of the point is its slope over this
+  Packet above_nearest;  ///< z − θ of the nearest centre
+  Packet total_slope;    ///< Σ φ′; a centre's share of the point is its slope over this
 };
 
 /// Newton's method from above, which needs no bracket because the sum is convex and rising.
 /// `thetas` holds `count` rows of `Ops::width`, and each centre's φ′ goes to the same place in `slopes`.
-HYPERLZ_CONVERTS_LANES
-template <class Ops, class Lanes = typename Ops::lanes, class Real = typename Ops::real>
-HYPERLZ_HOST_DEVICE HYPERLZ_INLINE smooth_root<Lanes> solve_root(const smoothing<Real>& shape, const Lanes& nearest,
-                                                                 const Real* thetas, std::uint32_t count,
-                                                                 Real* slopes) {
-  smooth_root<Lanes> root{shape.lone_root, Real{0}};
+HYPERLZ_CONVERTS_PACKETS
+template <class Ops, class Packet = typename Ops::packet, class Real = typename Ops::real>
+HYPERLZ_HOST_DEVICE HYPERLZ_INLINE smooth_root<Packet> solve_root(const smoothing<Real>& shape, const Packet& nearest,
+                                                                  const Real* thetas, std::uint32_t count,
+                                                                  Real* slopes) {
+  smooth_root<Packet> root{shape.lone_root, Real{0}};
   for (int iteration = 0; iteration < 200; ++iteration) {
-    Lanes excess = -shape.epsilon;
+    Packet excess = -shape.epsilon;
     root.total_slope = Real{0};
     for (std::uint32_t centre = 0; centre < count; ++centre) {
-      const Lanes y =
-          greater(root.above_nearest - (Ops::load(thetas + centre * Ops::width) - nearest), Lanes{shape.floor});
-      const Lanes radius = Ops::root(y * y + shape.tau * shape.tau);
-      const Lanes phi = (y + radius) * Real{0.5};
-      const Lanes slope = Ops::ratio(phi, radius) - shape.tangent_slope;
+      const Packet y =
+          greater(root.above_nearest - (Ops::load(thetas + centre * Ops::width) - nearest), Packet{shape.floor});
+      const Packet radius = Ops::root(y * y + shape.tau * shape.tau);
+      const Packet phi = (y + radius) * Real{0.5};
+      const Packet slope = Ops::ratio(phi, radius) - shape.tangent_slope;
       excess = excess + (phi - (y * shape.tangent_slope + shape.tangent_at_0));
       root.total_slope = root.total_slope + slope;
       Ops::store(slope, slopes + centre * Ops::width);
     }
-    const Lanes step = Ops::ratio(excess, root.total_slope);
+    const Packet step = Ops::ratio(excess, root.total_slope);
     root.above_nearest = root.above_nearest - step;
-    if (Ops::where_less(Lanes{shape.tolerance}, step) == 0) break;
+    if (Ops::where_less(Packet{shape.tolerance}, step) == 0) break;
   }
   return {root.above_nearest, root.total_slope};  // a whole copy would make nvcc warn
 }

@@ -30,7 +30,7 @@ struct block_loops {
   template <class Term>
   __device__ static double sum(std::size_t count, const Term& term) {
     double total = 0;
-    for (std::uint32_t index = gpu::warp_lane(); index < count; index += gpu::warp_size) total += term(index);
+    for (std::uint32_t index = gpu::place_in_warp(); index < count; index += gpu::warp_size) total += term(index);
     return warp_ops<double>::sum(total);
   }
 };
@@ -46,10 +46,10 @@ struct block_task {
 };
 
 struct block_problem {
-  const float* tiles;
+  const float* bundles;
   std::uint32_t layers;
-  layer_terms terms[most_layers];              // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
-  std::uint32_t first_tiles[most_layers + 1];  // NOLINT(*-avoid-c-arrays)
+  layer_terms terms[most_layers];                // NOLINT(*-avoid-c-arrays): kernels cannot use std::array
+  std::uint32_t first_bundles[most_layers + 1];  // NOLINT(*-avoid-c-arrays)
   std::uint32_t dimensions;
   double mass;
   double spread;  ///< The objective of one centre, which no descent's comes far above
@@ -74,7 +74,7 @@ struct block_layout {
         end{optimizer + (smooths ? method.workspace_size(clusters * dimensions) : 0)} {}
 };
 
-/// A pass over all tiles by one block. It stays out of line, as the descent calls it from several places.
+/// A pass over all bundles by one block. It stays out of line, as the descent calls it from several places.
 template <std::uint32_t Dimensions>
 __device__ __noinline__ double block_pass(const block_problem& problem, block_task& task, const double* centres,
                                           smoothing<double> shape, double* sums) {
@@ -95,16 +95,16 @@ __device__ __noinline__ double block_pass(const block_problem& problem, block_ta
   const std::uint32_t warp = threadIdx.x / gpu::warp_size;
   float* scratch = problem.scratch + (std::size_t{blockIdx.x} * solver_warps + warp) * problem.scratch_per_warp;
   const smoothing<float> single = shape.scaled<float>(1);
-  tile_pass<warp_ops<float>, fixed_point_sums, Dimensions> pass{by_dimension, dimensions <= most_boxed_dimensions,
-                                                                totals};
+  bundle_pass<warp_ops<float>, fixed_point_sums, Dimensions> pass{by_dimension, dimensions <= most_boxed_dimensions,
+                                                                  totals};
   const std::size_t layer = layer_for(problem.terms, problem.layers, shape.tau);
   double objective = warp == 0 ? problem.terms[layer].hidden : 0;
-  for (std::uint32_t tile = problem.first_tiles[layer] + warp; tile < problem.first_tiles[layer + 1];
-       tile += solver_warps) {
-    const float* points = problem.tiles + tile * tile_size(dimensions, gpu::warp_size);
+  for (std::uint32_t bundle = problem.first_bundles[layer] + warp; bundle < problem.first_bundles[layer + 1];
+       bundle += solver_warps) {
+    const float* points = problem.bundles + bundle * bundle_size(dimensions, gpu::warp_size);
     objective += single.tau > 0 ? pass.smooth(points, single, scratch) : pass.assign(points);
   }
-  if (gpu::warp_lane() == 0) {
+  if (gpu::place_in_warp() == 0) {
     objectives[warp] = objective;
     work[warp] = pass.work();
   }
@@ -112,7 +112,7 @@ __device__ __noinline__ double block_pass(const block_problem& problem, block_ta
     sums[index] = totals.decode(totals.totals[index], index % (dimensions + 1) == dimensions);
   });
   ++task.passes;
-  task.work += gpu::fold_warp(gpu::warp_lane() < solver_warps ? work[gpu::warp_lane()] : 0,
+  task.work += gpu::fold_warp(gpu::place_in_warp() < solver_warps ? work[gpu::place_in_warp()] : 0,
                               [](std::uint64_t a, std::uint64_t b) { return a + b; });
   return block_loops::sum(solver_warps, [&](std::uint32_t index) { return objectives[index]; });
 }
@@ -157,7 +157,7 @@ class block_solver final : public batch_solver {
   }
 
   block_solver(Executor& exec, const layered_set& layers, const lbfgs& optimizer)
-      : exec_{&exec}, tiles_(exec.devices()) {
+      : exec_{&exec}, bundles_(exec.devices()) {
     optimizer.check();
     const weighted_points& set = layers.points(0);
     problem_.dimensions = static_cast<std::uint32_t>(set.points.columns());
@@ -167,30 +167,31 @@ class block_solver final : public batch_solver {
       for (const double coordinate : set.points.row(point))
         problem_.spread += set.weights[point] * coordinate * coordinate;
     }
-    buffer<float> tiles;
+    buffer<float> bundles;
     for (const layer_terms& terms : layers.terms()) {
-      const buffer<float> more = make_tiles<float>(layers.points(problem_.layers), gpu::warp_size);
-      tiles.insert(tiles.end(), more.begin(), more.end());
+      const buffer<float> more = make_bundles<float>(layers.points(problem_.layers), gpu::warp_size);
+      bundles.insert(bundles.end(), more.begin(), more.end());
       problem_.terms[problem_.layers++] = terms;
-      problem_.first_tiles[problem_.layers] =
-          static_cast<std::uint32_t>(tiles.size() / tile_size(problem_.dimensions, gpu::warp_size));
+      problem_.first_bundles[problem_.layers] =
+          static_cast<std::uint32_t>(bundles.size() / bundle_size(problem_.dimensions, gpu::warp_size));
     }
-    exec.for_each_device([&, this](std::size_t device, const gpu::stream& queue) { tiles_[device] = {queue, tiles}; });
+    exec.for_each_device(
+        [&, this](std::size_t device, const gpu::stream& queue) { bundles_[device] = {queue, bundles}; });
   }
 
   void descend(std::span<candidate* const> batch) override {
-    const team peers = team_of(*exec_);
+    const communicator peers = peers_of(*exec_);
     const item_range mine = peers.my_share(batch.size());
     exec_->for_each_device([&, this](std::size_t device, const gpu::stream& queue) {
-      const std::size_t begin = device * mine.size() / tiles_.size();
-      const std::size_t end = (device + 1) * mine.size() / tiles_.size();
-      if (begin != end) descend_on(queue, tiles_[device].data(), batch.subspan(mine.begin + begin, end - begin));
+      const std::size_t begin = device * mine.size() / bundles_.size();
+      const std::size_t end = (device + 1) * mine.size() / bundles_.size();
+      if (begin != end) descend_on(queue, bundles_[device].data(), batch.subspan(mine.begin + begin, end - begin));
     });
     exchange_candidates(peers, batch);
   }
 
  private:
-  void descend_on(const gpu::stream& queue, const float* tiles, std::span<candidate* const> batch) const {
+  void descend_on(const gpu::stream& queue, const float* bundles, std::span<candidate* const> batch) const {
     block_problem problem = problem_;
     std::vector<block_task> tasks;
     std::vector<double> values;
@@ -207,7 +208,7 @@ class block_solver final : public batch_solver {
     const gpu::device_buffer<block_task> device_tasks{queue, tasks};
     const gpu::device_buffer<double> device_values{queue, values};
     const gpu::device_buffer<float> scratch{queue, batch.size() * solver_warps * problem.scratch_per_warp};
-    problem.tiles = tiles;
+    problem.bundles = bundles;
     problem.scratch = scratch.data();
     gpu::launch(queue, problem.dimensions == 2 ? descend_in_blocks<2> : descend_in_blocks<0>,
                 {static_cast<unsigned>(batch.size()), solver_threads, shared * sizeof(double)}, problem,
@@ -228,7 +229,7 @@ class block_solver final : public batch_solver {
 
   Executor* exec_;
   block_problem problem_{};
-  std::vector<gpu::device_buffer<float>> tiles_;
+  std::vector<gpu::device_buffer<float>> bundles_;
 };
 
 }  // namespace hyperlz::detail

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <hyperlz/cluster/detail/objective/landscape.hpp>
+#include <hyperlz/cluster/detail/objective/objective_function.hpp>
 #include <hyperlz/cluster/detail/search/local_solver.hpp>
 #include <hyperlz/cluster/detail/search/refine.hpp>
 #include <hyperlz/optim/quasi_newton.hpp>
@@ -34,27 +34,27 @@ class any_optimizer {
   std::function<void(const objective&, std::span<double>, const stop_rule&)> minimize_;
 };
 
-/// A `local_solver` for centres in host memory, which ends when the landscape's time is up.
+/// A `local_solver` for centres in host memory, which ends when the objective's time is up.
 class host_solver {
   struct out_of_time {};
 
   struct pass_over {
-    landscape* land;
+    objective_function* f;
     std::uint32_t clusters;
     double* bound;
 
     double operator()(const double* centres, const smoothing<double>& shape, double* sums) const {
-      if (land->until.has_passed()) throw out_of_time{};
-      const double objective = land->pass({centres, clusters, sums, shape});
+      if (f->until.has_passed()) throw out_of_time{};
+      const double objective = f->pass({centres, clusters, sums, shape});
       *bound = shape.tau > 0 ? HUGE_VAL : objective;
       return objective;
     }
   };
 
  public:
-  host_solver(landscape& land, matrix<double>& centres)
+  host_solver(objective_function& f, matrix<double>& centres)
       : workspace_(solver_workspace(centres.rows(), centres.columns()) + 1),
-        solver_{{&land, static_cast<std::uint32_t>(centres.rows()), &workspace_.back()},
+        solver_{{&f, static_cast<std::uint32_t>(centres.rows()), &workspace_.back()},
                 centres.values().data(),
                 static_cast<std::uint32_t>(centres.rows()),
                 static_cast<std::uint32_t>(centres.columns()),
@@ -94,29 +94,29 @@ struct candidate {
 
   /// Runs `action`, and charges this candidate with what it does on `land`.
   template <std::invocable Action>
-  void pay_for(landscape& land, const Action& action) {
-    const std::uint64_t passes_before = land.passes;
-    const std::uint64_t work_before = land.work;
+  void pay_for(objective_function& f, const Action& action) {
+    const std::uint64_t passes_before = f.passes;
+    const std::uint64_t work_before = f.work;
     action();
-    passes += std::exchange(land.passes, passes_before) - passes_before;
-    work += std::exchange(land.work, work_before) - work_before;
+    passes += std::exchange(f.passes, passes_before) - passes_before;
+    work += std::exchange(f.work, work_before) - work_before;
   }
 
-  void descend(landscape& land, const any_optimizer& optimizer) {
-    host_solver solver{land, centres};
-    pay_for(land,
+  void descend(objective_function& f, const any_optimizer& optimizer) {
+    host_solver solver{f, centres};
+    pay_for(f,
             [&, this] { objective = solver.run([&, this](auto& local) { return local.descend(plan, optimizer); }); });
     masses.resize(centres.rows());
     for (std::size_t centre = 0; centre < masses.size(); ++centre) masses[centre] = solver.mass_of(centre);
   }
 
-  void polish(landscape& land) {
-    pay_for(land, [&, this] { objective = move_points(land, centres, objective, 10); });
+  void polish(objective_function& f) {
+    pay_for(f, [&, this] { objective = move_points(f, centres, objective, 10); });
   }
 };
 
 /// Each rank has finished its share of `batch`, and gets the others'. All have the right shape already.
-inline void exchange_candidates(const team& peers, std::span<candidate* const> batch) {
+inline void exchange_candidates(const communicator& peers, std::span<candidate* const> batch) {
   if (peers.size() == 1) return;
   std::vector<double> values;
   std::vector<std::size_t> offsets{0};

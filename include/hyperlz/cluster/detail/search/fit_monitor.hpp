@@ -5,14 +5,14 @@
 #include <cmath>
 #include <hyperlz/cluster/detail/objective/deadline.hpp>
 #include <hyperlz/cluster/options.hpp>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 
 namespace hyperlz::detail {
 
 /// Tells the caller how a fit is going, and records why it stopped.
 class fit_monitor {
  public:
-  fit_monitor(const hscm_options& options, const fit_inputs& inputs, const team& peers)
+  fit_monitor(const hscm_options& options, const fit_inputs& inputs, const communicator& peers)
       : until{options.time_limit, peers},
         inputs_{&inputs},
         peers_{peers},
@@ -43,7 +43,7 @@ class fit_monitor {
 
  private:
   const fit_inputs* inputs_;
-  team peers_;
+  communicator peers_;
   bool has_listener_;
   hscm_progress latest_{HUGE_VAL, 0};
 };

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/cluster/detail/objective/landscape.hpp>
+#include <hyperlz/cluster/detail/objective/objective_function.hpp>
 #include <hyperlz/core/random.hpp>
 #include <utility>
 #include <vector>
@@ -14,17 +14,17 @@ namespace hyperlz::detail {
 /// A local minimum, with what the moves away from it need to know.
 class solution {
  public:
-  solution(landscape& land, matrix<double> centres, double objective)
-      : centres_{std::move(centres)}, objective_{objective}, utilities_(centres_.rows()), running_errors_(land.size()) {
+  solution(objective_function& f, matrix<double> centres, double objective)
+      : centres_{std::move(centres)}, objective_{objective}, utilities_(centres_.rows()), running_errors_(f.size()) {
     // No move will follow.
-    if (land.until.has_passed()) return;
-    const two_nearest seen{land, centres_};
+    if (f.until.has_passed()) return;
+    const two_nearest seen{f, centres_};
     double error = 0;
     double margins = 0;
     double margins_mass = 0;
-    const std::size_t step = land.size() / 512 | 1;  // a sample tells the mean margin well enough
-    for (std::size_t point = 0; point < land.size(); ++point) {
-      const double weight = land.weight(point);
+    const std::size_t step = f.size() / 512 | 1;  // a sample tells the mean margin well enough
+    for (std::size_t point = 0; point < f.size(); ++point) {
+      const double weight = f.weight(point);
       running_errors_[point] = error += weight * seen.to_nearest[point];
       utilities_[seen.nearest[point]] += weight * (seen.to_second[point] - seen.to_nearest[point]);
       if (point % step != 0) continue;
@@ -32,7 +32,7 @@ class solution {
       margins_mass += weight;
     }
     // In many dimensions the margins are far below the radius, and smoothing by that would merge all centres.
-    length_ = std::min(margins_mass > 0 ? margins / margins_mass : HUGE_VAL, std::sqrt(error / land.mass()));
+    length_ = std::min(margins_mass > 0 ? margins / margins_mass : HUGE_VAL, std::sqrt(error / f.mass()));
     nearest_ = seen.nearest;
   }
 
@@ -43,7 +43,7 @@ class solution {
   [[nodiscard]] double length() const { return length_; }
 
   /// Splits `count` clusters, picked by their error. Each gains a centre on the way to one of its points.
-  [[nodiscard]] matrix<double> split(const landscape& land, std::size_t count, random_stream& random) const {
+  [[nodiscard]] matrix<double> split(const objective_function& f, std::size_t count, random_stream& random) const {
     std::vector<std::size_t> points(count);
     std::vector<bool> is_split(centres_.rows());
     for (std::size_t& point : points) {
@@ -51,7 +51,7 @@ class solution {
       for (int retry = 0; retry < 8 && is_split[nearest_[point]]; ++retry) point = draw_point(random);
       is_split[nearest_[point]] = true;
     }
-    const matrix<double> targets = land.rows(points);
+    const matrix<double> targets = f.rows(points);
     matrix<double> result = with_room_for(count);
     // In many dimensions a centre on a point would win no other.
     const double share = std::min(1.0, 4.0 / static_cast<double>(centres_.columns()));
@@ -65,7 +65,7 @@ class solution {
   }
 
   /// Takes a centre that would be little missed to a cluster of high error.
-  [[nodiscard]] matrix<double> relocate(const landscape& land, random_stream& random) const {
+  [[nodiscard]] matrix<double> relocate(const objective_function& f, random_stream& random) const {
     std::size_t spare = random.below(utilities_.size());
     for (std::size_t rivals = random.below(1 + std::min<std::size_t>(utilities_.size() / 2, 12)); rivals != 0;
          --rivals) {
@@ -73,7 +73,7 @@ class solution {
       if (utilities_[rival] < utilities_[spare]) spare = rival;
     }
     matrix<double> result = centres_;
-    const matrix<double> grown = split(land, 1, random);
+    const matrix<double> grown = split(f, 1, random);
     std::ranges::copy(grown.row(centres_.rows()), result.row(spare).begin());
     return result;
   }

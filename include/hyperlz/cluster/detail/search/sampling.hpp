@@ -7,10 +7,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <hyperlz/cluster/detail/objective/landscape.hpp>
-#include <hyperlz/cluster/detail/objective/tile_set.hpp>
+#include <hyperlz/cluster/detail/objective/bundle_set.hpp>
+#include <hyperlz/cluster/detail/objective/objective_function.hpp>
 #include <hyperlz/core/random.hpp>
-#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -20,28 +20,28 @@
 
 namespace hyperlz::detail {
 
-/// Some points of a landscape, with weights that make them stand for all.
+/// Some points of an objective, with weights that make them stand for all.
 struct weighted_sample {
   std::vector<std::size_t> points;
   std::vector<double> weights;  ///< One a point, or none if all are 1
 
   [[nodiscard]] std::size_t size() const { return points.size(); }
 
-  [[nodiscard]] weighted_points taken_from(const landscape& land) const {
-    return {land.rows(points), weights.empty() ? std::vector<double>(size(), 1) : weights};
+  [[nodiscard]] weighted_points taken_from(const objective_function& f) const {
+    return {f.rows(points), weights.empty() ? std::vector<double>(size(), 1) : weights};
   }
 };
 
 /// Up to `count` points, with their own weights. Those of no weight are left out, so that a few that have any cannot
 /// be missed among them.
-inline weighted_sample uniform_sample(const landscape& land, std::size_t count, random_stream& random) {
-  if (land.weights().empty()) return {random.spread_sample(land.size(), count), {}};
+inline weighted_sample uniform_sample(const objective_function& f, std::size_t count, random_stream& random) {
+  if (f.weights().empty()) return {random.spread_sample(f.size(), count), {}};
   std::vector<std::size_t> weighty;
-  for (std::size_t point = 0; point < land.size(); ++point) {
-    if (land.weight(point) > 0) weighty.push_back(point);
+  for (std::size_t point = 0; point < f.size(); ++point) {
+    if (f.weight(point) > 0) weighty.push_back(point);
   }
   weighted_sample sample{random.spread_sample(weighty.size(), count), {}};
-  for (std::size_t& point : sample.points) sample.weights.push_back(land.weight(point = weighty[point]));
+  for (std::size_t& point : sample.points) sample.weights.push_back(f.weight(point = weighty[point]));
   return sample;
 }
 
@@ -74,20 +74,20 @@ struct cost_histogram {
 };
 
 /// About `count` points. The result depends on neither the executor nor its lanes.
-inline weighted_sample importance_sample(const executor_ref& exec, landscape& land, const matrix<double>& rough_centres,
-                                         std::size_t count, random_stream& random) {
+inline weighted_sample importance_sample(const executor_ref& exec, objective_function& f,
+                                         const matrix<double>& rough_centres, std::size_t count,
+                                         random_stream& random) {
   // Of the sample. The share by cluster keeps a far point that has a centre of its own, and so costs nothing.
   constexpr double evenly = 0.5;
   constexpr double by_cost = 0.375;
   constexpr double by_cluster = 0.125;
 
-  const assignment seen{land, rough_centres};
-  const auto cost_of = [&](std::size_t point) { return land.weight(point) * seen.to_nearest[point]; };
-  const std::size_t blocks = std::min<std::size_t>(divide_up<std::size_t>(land.size(), 1U << 16), 64);
+  const assignment seen{f, rough_centres};
+  const auto cost_of = [&](std::size_t point) { return f.weight(point) * seen.to_nearest[point]; };
+  const std::size_t blocks = std::min<std::size_t>(divide_up<std::size_t>(f.size(), 1U << 16), 64);
   const auto each_point = [&](std::size_t block, const auto& visit) {
-    for (std::size_t point = block * land.size() / blocks, end = (block + 1) * land.size() / blocks; point < end;
-         ++point) {
-      if (land.weight(point) > 0) visit(point);
+    for (std::size_t point = block * f.size() / blocks, end = (block + 1) * f.size() / blocks; point < end; ++point) {
+      if (f.weight(point) > 0) visit(point);
     }
   };
 
@@ -111,11 +111,11 @@ inline weighted_sample importance_sample(const executor_ref& exec, landscape& la
   exec.run(blocks, [&, seed = random.next()](std::size_t block, std::size_t /*lane*/) {
     random_stream own{seed, block};
     each_point(block, [&](std::size_t point) {
-      const double chance = std::min(
-          1.0, least_chance + per_cost * cost_of(point) + per_weight[seen.nearest[point]] * land.weight(point));
+      const double chance =
+          std::min(1.0, least_chance + per_cost * cost_of(point) + per_weight[seen.nearest[point]] * f.weight(point));
       if (own.uniform() >= chance) return;
       parts[block].points.push_back(point);
-      parts[block].weights.push_back(land.weight(point) / chance);
+      parts[block].weights.push_back(f.weight(point) / chance);
     });
   });
   weighted_sample sample;

@@ -62,19 +62,19 @@ class search {
   [[nodiscard]] double best() const { return pool_.front().objective(); }
 
   void begin_from(matrix<double> start) {
-    landscape& land = *context_->land;
+    objective_function& f = *context_->objective;
     candidate first{std::move(start), {.lloyd_steps = 4, .lloyd_tolerance = 1e-3}};
-    first.descend(land, *optimizer_);
-    pool_.emplace_back(land, first.centres, first.objective);
+    first.descend(f, *optimizer_);
+    pool_.emplace_back(f, first.centres, first.objective);
     if (!report()) return;
     // The moves will change most of this solution, so one light round is enough.
-    first.plan = plan_for(pool_.front(), land.dimensions() <= most_merged_dimensions ? 0.3 : 0);
+    first.plan = plan_for(pool_.front(), f.dimensions() <= most_merged_dimensions ? 0.3 : 0);
     first.plan.rounds = std::min(first.plan.rounds, 1U);
     first.plan.lloyd_tolerance = 1e-3;
-    first.descend(land, *optimizer_);
-    polish(first, land);
+    first.descend(f, *optimizer_);
+    polish(first, f);
     charge(first);
-    if (first.objective < best()) pool_.front() = {land, first.centres, first.objective};
+    if (first.objective < best()) pool_.front() = {f, first.centres, first.objective};
   }
 
   /// The means of leaves hide part of the objective, which two of Lloyd's steps on their points bring back.
@@ -96,7 +96,7 @@ class search {
 
   [[nodiscard]] double patience() const {
     const auto clusters = static_cast<double>(setup_.clusters);
-    const double points = setup_.is_whole ? static_cast<double>(context_->land->size()) : HUGE_VAL;
+    const double points = setup_.is_whole ? static_cast<double>(context_->objective->size()) : HUGE_VAL;
     return setup_.effort * tuning::patience(clusters) *
            (context_->batches ? tuning::patience_in_batches : tuning::patience_in_order(points / clusters));
   }
@@ -117,17 +117,17 @@ class search {
     const item_range mine = context_->lanes.peers().my_share(moves.size());
     context_->lanes.run(mine.size(), [&, this](std::size_t task, std::size_t lane) {
       const std::size_t ahead = mine.begin + task;
-      landscape& land = context_->by_lane.empty() ? *context_->land : *context_->by_lane[lane];
-      move& next = moves[ahead] = propose(moves_ + ahead, land);
-      if (is_grown(next)) next.trial.descend(land, *optimizer_);
-      if (land.until.has_passed()) next.trial.centres = pool_.front().centres();
+      objective_function& f = context_->by_lane.empty() ? *context_->objective : *context_->by_lane[lane];
+      move& next = moves[ahead] = propose(moves_ + ahead, f);
+      if (is_grown(next)) next.trial.descend(f, *optimizer_);
+      if (f.until.has_passed()) next.trial.centres = pool_.front().centres();
       merge_back(next);
-      next.trial.descend(land, *optimizer_);
-      if (next.trial.objective < pool_.back().objective() * (1 + tuning::worth_polishing)) polish(next.trial, land);
+      next.trial.descend(f, *optimizer_);
+      if (next.trial.objective < pool_.back().objective() * (1 + tuning::worth_polishing)) polish(next.trial, f);
     });
     std::vector<candidate*> trials;
     for (move& each : moves) {
-      if (each.trial.centres.rows() == 0) each.trial.centres = {setup_.clusters, context_->land->dimensions()};
+      if (each.trial.centres.rows() == 0) each.trial.centres = {setup_.clusters, context_->objective->dimensions()};
       trials.push_back(&each.trial);
     }
     exchange_candidates(context_->lanes.peers(), trials);
@@ -135,7 +135,7 @@ class search {
       ++moves_;
       charge(each.trial);
       if (is_welcome(each.trial.objective))
-        return admit({*context_->land, std::move(each.trial.centres), each.trial.objective});
+        return admit({*context_->objective, std::move(each.trial.centres), each.trial.objective});
       if (&each != &moves.back() && !goes_on()) return;
     }
   }
@@ -155,17 +155,17 @@ class search {
       context_->batches->descend(batch);
     };
     each_move(moves.size(),
-              [&, this](std::size_t index, landscape& land) { moves[index] = propose(moves_ + index, land); });
+              [&, this](std::size_t index, objective_function& f) { moves[index] = propose(moves_ + index, f); });
     descend_if([&, this](const move& each) { return is_grown(each); });
-    each_move(moves.size(), [&, this](std::size_t index, landscape& /*land*/) { merge_back(moves[index]); });
+    each_move(moves.size(), [&, this](std::size_t index, objective_function& /*f*/) { merge_back(moves[index]); });
     descend_if([](const move& /*each*/) { return true; });
 
     std::ranges::stable_sort(moves, {}, [](const move& each) { return each.trial.objective; });
     std::vector<std::optional<solution>> finalists(tuning::finalists);
-    each_move(finalists.size(), [&, this](std::size_t index, landscape& land) {
+    each_move(finalists.size(), [&, this](std::size_t index, objective_function& f) {
       candidate& trial = moves[index].trial;
-      polish(trial, land);
-      if (is_welcome(trial.objective)) finalists[index].emplace(land, trial.centres, trial.objective);
+      polish(trial, f);
+      if (is_welcome(trial.objective)) finalists[index].emplace(f, trial.centres, trial.objective);
     });
     moves_ += moves.size();
     for (const move& each : moves) charge(each.trial);
@@ -182,7 +182,7 @@ class search {
             pool_.back().objective() * (1 + tuning::hopeless)};
   }
 
-  [[nodiscard]] move propose(std::uint64_t number, landscape& land) const {
+  [[nodiscard]] move propose(std::uint64_t number, objective_function& f) const {
     random_stream random{setup_.seed, number + 1};
     // Moves are large for as long as that sets records, which mends a poor start soonest.
     const double failures = static_cast<double>(number - records_) / (context_->batches ? tuning::generation / 4.0 : 1);
@@ -190,7 +190,7 @@ class search {
     const std::size_t chosen = large > 3 ? 0 : random.below(pool_.size());
     const solution& parent = pool_[chosen];
     // Beyond a few dimensions, Lloyd's steps alone do as well for the time.
-    const bool smooth = land.dimensions() <= most_merged_dimensions || random.uniform() < 0.5;
+    const bool smooth = f.dimensions() <= most_merged_dimensions || random.uniform() < 0.5;
     const descent_plan plan =
         plan_for(parent, smooth ? random.log_uniform(tuning::least_strength, tuning::most_strength) : 0);
     const descent_plan settle{.lloyd_steps = 5, .lloyd_tolerance = 1e-4};
@@ -198,17 +198,17 @@ class search {
     const double kind = large > 3 ? 0 : random.uniform();
     if (kind < tuning::split_share) {
       const double count = large > 3 ? large : random.log_uniform(1, 6);
-      return {{parent.split(land, static_cast<std::size_t>(count), random), settle}, plan};
+      return {{parent.split(f, static_cast<std::size_t>(count), random), settle}, plan};
     }
     if (kind < tuning::split_share + tuning::unite_share) {
       const bool fresh = pool_.size() == 1 || random.uniform() < tuning::fresh_share;
       const std::size_t other = (chosen + 1 + random.below(std::max<std::size_t>(pool_.size() - 1, 1))) % pool_.size();
       return {
-          {parent.unite(fresh ? seed_centres(land, setup_.clusters, setup_.is_single, random) : pool_[other].centres()),
+          {parent.unite(fresh ? seed_centres(f, setup_.clusters, setup_.is_single, random) : pool_[other].centres()),
            settle},
           plan};
     }
-    return {{parent.relocate(land, random)}, plan};
+    return {{parent.relocate(f, random)}, plan};
   }
 
   [[nodiscard]] bool is_grown(const move& next) const { return next.trial.centres.rows() > setup_.clusters; }
@@ -222,8 +222,8 @@ class search {
     trial.plan = next.last_plan;
   }
 
-  void polish(candidate& trial, landscape& land) const {
-    if (setup_.is_whole) trial.polish(land);
+  void polish(candidate& trial, objective_function& f) const {
+    if (setup_.is_whole) trial.polish(f);
   }
 
   void charge(const candidate& trial) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
-#include <hyperlz/cluster/detail/objective/host_landscape.hpp>
+#include <hyperlz/cluster/detail/objective/host_objective.hpp>
 #include <hyperlz/cluster/detail/objective/layered_set.hpp>
 #include <hyperlz/cluster/detail/search/candidate.hpp>
 #include <hyperlz/cluster/detail/search/seeding.hpp>
@@ -28,21 +28,21 @@ class batch_solver {
 
 /// The points that a search runs on, and the means to evaluate them.
 struct search_context {
-  std::shared_ptr<const tiled_set> sample_tiles;
+  std::shared_ptr<const bundled_set> sample_bundles;
   std::unique_ptr<layered_set> layers;
 
-  std::unique_ptr<landscape> sample;  ///< Only where the means of its kd-leaves stand in for it
-  std::unique_ptr<landscape> land;    ///< Each pass uses all lanes
+  std::unique_ptr<objective_function> sample;     ///< Only where the means of its kd-leaves stand in for it
+  std::unique_ptr<objective_function> objective;  ///< Each pass uses all lanes
 
-  executor_ref lanes;                               ///< For trying several moves at once
-  std::vector<std::unique_ptr<landscape>> by_lane;  ///< Each pass uses one lane
+  executor_ref lanes;                                        ///< For trying several moves at once
+  std::vector<std::unique_ptr<objective_function>> by_lane;  ///< Each pass uses one lane
   std::size_t moves_at_once = 1;
   std::unique_ptr<batch_solver> batches;
   double speed = 1;  ///< How many times one core's work the search may do
 
   /// A batch's finalists are polished on every rank, and must come out the same, so they are left to finish.
   void end_by(const deadline& until) const {
-    land->until = until;
+    objective->until = until;
     if (sample) sample->until = until;
     for (const auto& each : by_lane) each->until = batches ? deadline{} : until.alone();
   }
@@ -50,7 +50,7 @@ struct search_context {
   void open_lanes(const executor_ref& exec) {
     lanes = exec;
     moves_at_once = exec.peers().least(exec.lanes()) * exec.peers().size();
-    for (std::size_t lane = 0; lane < exec.lanes(); ++lane) by_lane.push_back(layers->landscape_on({}));
+    for (std::size_t lane = 0; lane < exec.lanes(); ++lane) by_lane.push_back(layers->objective_on({}));
   }
 };
 
@@ -63,19 +63,19 @@ inline std::size_t leaf_size(std::size_t points, std::size_t clusters, std::size
   return dimensions <= most_merged_dimensions && leaf >= 2 ? leaf : 1;
 }
 
-/// Keeps the points of `sample` in tiles in host memory.
-inline search_context make_host_context(const executor_ref& exec, const landscape& all, const weighted_sample& sample,
-                                        std::size_t clusters, bool is_single) {
+/// Keeps the points of `sample` in bundles in host memory.
+inline search_context make_host_context(const executor_ref& exec, const objective_function& all,
+                                        const weighted_sample& sample, std::size_t clusters, bool is_single) {
   const std::size_t leaf = leaf_size(sample.size(), clusters, all.dimensions());
   const weighted_points unsorted = sample.taken_from(all);
-  const std::size_t sorted_run = all.dimensions() > most_merged_dimensions ? host_tile_width
+  const std::size_t sorted_run = all.dimensions() > most_merged_dimensions ? host_bundle_width
                                  : leaf > 1                                ? leaf
                                                                            : layer_ratio;
   search_context context;
-  context.sample_tiles = std::make_shared<tiled_set>(kd_sorter{unsorted, sorted_run}.sorted(exec), is_single, exec);
-  context.layers = std::make_unique<layered_set>(context.sample_tiles, leaf, clusters);
-  if (leaf > 1) context.sample = context.sample_tiles->landscape_on(exec);
-  context.land = context.layers->landscape_on(exec);
+  context.sample_bundles = std::make_shared<bundled_set>(kd_sorter{unsorted, sorted_run}.sorted(exec), is_single, exec);
+  context.layers = std::make_unique<layered_set>(context.sample_bundles, leaf, clusters);
+  if (leaf > 1) context.sample = context.sample_bundles->objective_on(exec);
+  context.objective = context.layers->objective_on(exec);
   return context;
 }
 
@@ -98,7 +98,7 @@ class backend {
   virtual ~backend() = default;
 
   [[nodiscard]] virtual executor_ref host() = 0;
-  [[nodiscard]] virtual std::unique_ptr<landscape> all_points(const frame& units) = 0;
+  [[nodiscard]] virtual std::unique_ptr<objective_function> all_points(const frame& units) = 0;
   [[nodiscard]] virtual search_context make_context(const frame& units, const weighted_sample& sample,
                                                     std::size_t clusters) = 0;
 
@@ -117,15 +117,15 @@ class host_backend final : public backend {
 
   executor_ref host() override { return exec_; }
 
-  std::unique_ptr<landscape> all_points(const frame& units) override {
-    if (units.is_single) return std::make_unique<host_landscape<float>>(exec_, points_, weights_, units);
-    return std::make_unique<host_landscape<double>>(exec_, points_, weights_, units);
+  std::unique_ptr<objective_function> all_points(const frame& units) override {
+    if (units.is_single) return std::make_unique<host_objective<float>>(exec_, points_, weights_, units);
+    return std::make_unique<host_objective<double>>(exec_, points_, weights_, units);
   }
 
   search_context make_context(const frame& units, const weighted_sample& sample, std::size_t clusters) override {
     search_context context = make_host_context(exec_, *all_points(units), sample, clusters, units.is_single);
     // Passes too small to share leave the lanes to try moves side by side. The result is the same.
-    if (2 * pass_chunks(context.land->size(), clusters, points_.dimensions) <=
+    if (2 * pass_chunks(context.objective->size(), clusters, points_.dimensions) <=
         exec_.peers().least(exec_.lanes()) * exec_.peers().size())
       context.open_lanes(exec_);
     return context;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
-#include <hyperlz/cluster/detail/objective/tile_set.hpp>
+#include <hyperlz/cluster/detail/objective/bundle_set.hpp>
 #include <hyperlz/core/random.hpp>
 #include <hyperlz/simd/simd_ops.hpp>
 #include <limits>
@@ -18,23 +18,23 @@ namespace hyperlz::detail {
 /// proportion to their squared distance from the centres so far.
 template <std::floating_point Real>
 class seeder {
-  static constexpr std::size_t width = host_tile_width;
+  static constexpr std::size_t width = host_bundle_width;
 
  public:
   explicit seeder(const weighted_points& set)
       : set_{&set},
         dimensions_{set.points.columns()},
-        tile_count_{divide_up(set.size(), width)},
-        tiles_{make_tiles<Real>(set, width)} {}
+        bundle_count_{divide_up(set.size(), width)},
+        bundles_{make_bundles<Real>(set, width)} {}
 
   /// Once time is up, the remaining centres are drawn without regard to each other.
   [[nodiscard]] matrix<double> draw(std::size_t clusters, std::size_t trials, random_stream& random,
                                     const deadline& until) const {
     bool is_late = false;
     matrix<double> centres{clusters, dimensions_};
-    coverage current{tile_count_};
-    coverage trial{tile_count_};
-    coverage best{tile_count_};
+    coverage current{bundle_count_};
+    coverage trial{bundle_count_};
+    coverage best{bundle_count_};
     for (std::size_t centre = 0; centre < clusters; ++centre) {
       is_late = is_late || (centre % 8 == 1 && until.has_passed());
       if (is_late) {
@@ -56,46 +56,47 @@ class seeder {
  private:
   struct coverage {
     std::vector<Real> distances;
-    std::vector<double> running_totals;  ///< By tile
+    std::vector<double> running_totals;  ///< By bundle
 
-    explicit coverage(std::size_t tiles)
-        : distances(tiles * width, std::numeric_limits<Real>::max()), running_totals(tiles) {}
+    explicit coverage(std::size_t bundles)
+        : distances(bundles * width, std::numeric_limits<Real>::max()), running_totals(bundles) {}
   };
 
   std::size_t draw_point(const coverage& current, random_stream& random) const {
     const std::size_t first = random.weighted(current.running_totals) * width;
     std::array<double, width> totals{};
     const std::size_t count = std::min(width, set_->size() - first);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      totals[lane] = (lane != 0 ? totals[lane - 1] : 0) + set_->weights[first + lane] * current.distances[first + lane];
+    for (std::size_t element = 0; element < count; ++element) {
+      totals[element] = (element != 0 ? totals[element - 1] : 0) +
+                        set_->weights[first + element] * current.distances[first + element];
     }
     return first + random.weighted({totals.data(), count});
   }
 
   void cover(std::size_t point, const coverage& before, coverage& after) const {
-    const std::size_t size = tile_size(dimensions_, width);
-    const Real* centre = &tiles_[point / width * size + point % width];
+    const std::size_t size = bundle_size(dimensions_, width);
+    const Real* centre = &bundles_[point / width * size + point % width];
     call_widest<widest_ops<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
       using ops = simd_ops<Real, Bytes>;
       double total = 0;
-      for (std::size_t tile = 0; tile < tile_count_; ++tile) {
-        const Real* rows = &tiles_[tile * size];
-        typename ops::lanes distance = Real{0};
+      for (std::size_t bundle = 0; bundle < bundle_count_; ++bundle) {
+        const Real* rows = &bundles_[bundle * size];
+        typename ops::packet distance = Real{0};
         for (std::size_t dimension = 0; dimension < dimensions_; ++dimension) {
           const auto gap = ops::load(rows + dimension * width) - centre[dimension * width];
           distance = distance + gap * gap;
         }
-        distance = lesser(distance, ops::load(&before.distances[tile * width]));
-        ops::store(distance, &after.distances[tile * width]);
-        after.running_totals[tile] = total += ops::sum(distance * ops::load(rows + dimensions_ * width));
+        distance = lesser(distance, ops::load(&before.distances[bundle * width]));
+        ops::store(distance, &after.distances[bundle * width]);
+        after.running_totals[bundle] = total += ops::sum(distance * ops::load(rows + dimensions_ * width));
       }
     });
   }
 
   const weighted_points* set_;
   std::size_t dimensions_;
-  std::size_t tile_count_;
-  buffer<Real> tiles_;
+  std::size_t bundle_count_;
+  buffer<Real> bundles_;
 };
 
 }  // namespace hyperlz::detail

@@ -18,15 +18,15 @@ inline double squared_distance(std::span<const double> a, std::span<const double
   double total = 0;
   std::size_t at = 0;
   if (a.size() >= 16) {
-    using lanes = simd<double>;
-    std::array<lanes, 4> totals{};
+    using packet = simd<double>;
+    std::array<packet, 4> totals{};
     for (; at + 16 <= a.size(); at += 16) {
       unrolled<4>([&](std::size_t part) {
-        const lanes gap = lanes::load(&a[at + 4 * part]) - lanes::load(&b[at + 4 * part]);
+        const packet gap = packet::load(&a[at + 4 * part]) - packet::load(&b[at + 4 * part]);
         totals[part] = totals[part] + gap * gap;
       });
     }
-    const lanes all = (totals[0] + totals[1]) + (totals[2] + totals[3]);
+    const packet all = (totals[0] + totals[1]) + (totals[2] + totals[3]);
     total = (all.raw()[0] + all.raw()[1]) + (all.raw()[2] + all.raw()[3]);
   }
   for (; at < a.size(); ++at) total += (a[at] - b[at]) * (a[at] - b[at]);

@@ -182,22 +182,22 @@ class item_indexer {
   entry* earlier_;
 };
 
-/// The parse of XY from the seam on. `Lanes` is `std::int32_t` for one pair, or a vector of them.
-template <class Lanes>
+/// The parse of XY from the seam on. `Packet` is `std::int32_t` for one pair, or a vector of them.
+template <class Packet>
 struct automaton_walk {
-  Lanes entry;     ///< The last table entry read; 0 once the phrase has left X
-  Lanes slack;     ///< Further symbols that the phrase can copy from Y or across the seam
-  Lanes closed;    ///< -1 if the last symbol ended a phrase, and otherwise 0
-  Lanes finished;  ///< Phrases so far
+  Packet entry;     ///< The last table entry read; 0 once the phrase has left X
+  Packet slack;     ///< Further symbols that the phrase can copy from Y or across the seam
+  Packet closed;    ///< -1 if the last symbol ended a phrase, and otherwise 0
+  Packet finished;  ///< Phrases so far
 
   /// `look_up` takes twice an entry's index, as entries hold twice a state. A new phrase starts at the root, 1.
-  HYPERLZ_CONVERTS_LANES
+  HYPERLZ_CONVERTS_PACKETS
   template <class LookUp>
-  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void advance(const Lanes& symbol, const Lanes& prefix, const Lanes& earlier,
-                                                  const Lanes& width, const LookUp& look_up) {
-    const Lanes is_suffix = entry & 1;
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void advance(const Packet& symbol, const Packet& prefix, const Packet& earlier,
+                                                  const Packet& width, const LookUp& look_up) {
+    const Packet is_suffix = entry & 1;
     slack = greater(slack - 1, if_set(closed, earlier, is_suffix * prefix));
-    entry = look_up(if_set(closed, Lanes{2}, entry - is_suffix) * width + (symbol + symbol));
+    entry = look_up(if_set(closed, Packet{2}, entry - is_suffix) * width + (symbol + symbol));
     closed = ones_if_zero(entry | slack);
     finished = finished - closed;
   }

@@ -14,13 +14,13 @@
 namespace hyperlz::detail {
 
 /// Parses 32 short Xs times a group of Ys with no table of states: the places in X where the open phrase ends are a
-/// bit set. The Xs lie across vector lanes. Place p is bit p / words of word p % words, so that moving all on is a
+/// bit set. The Xs lie across vector elements. Place p is bit p / words of word p % words, so that moving all on is a
 /// rotation of the words, and each X ends on the last bit. Where items have a period, a symbol tells its phase, so a
 /// place stands for a whole period and moves only at its start.
 template <class Layout>
 class bit_set_walk {
  public:
-  static constexpr std::size_t lanes = 32;
+  static constexpr std::size_t most_xs = 32;
 
   static std::size_t words_for(std::size_t longest, std::size_t period) { return longest / period / 32 + 1; }
 
@@ -39,26 +39,26 @@ class bit_set_walk {
         places_(layout.width * words_, word{}),
         fresh_(extra_words + words_, word{}),
         parses_(group_size * fresh_.size()) {
-    for (std::size_t lane = 0; lane < xs.size(); ++lane) {
-      const packed_sequence x = items[xs.begin + lane];
+    for (std::size_t element = 0; element < xs.size(); ++element) {
+      const packed_sequence x = items[xs.begin + element];
       std::size_t number = words_ - 1;
       std::uint32_t bit = 1U << 31;
       for (std::uint32_t end = x.size(); end != 0; end -= period) {
-        for (std::uint32_t at = end - period; at < end; ++at) places_[x[at] * words_ + number][lane] |= bit;
+        for (std::uint32_t at = end - period; at < end; ++at) places_[x[at] * words_ + number][element] |= bit;
         bit >>= number == 0 ? 1 : 0;
         number = (number == 0 ? words_ : number) - 1;
       }
-      fresh_[finished][lane] = parses[lane].finished;
-      fresh_[closed][lane] = ~0U;
-      for (std::uint32_t at = x.size() - parses[lane].open_length; at < x.size(); ++at) {
+      fresh_[finished][element] = parses[element].finished;
+      fresh_[closed][element] = ~0U;
+      for (std::uint32_t at = x.size() - parses[element].open_length; at < x.size(); ++at) {
         const bool moves = at % period == 0;
-        std::uint32_t moved = fresh_.back()[lane] << 1;
+        std::uint32_t moved = fresh_.back()[element] << 1;
         for (std::size_t each = 0; each < words_; ++each) {
-          std::uint32_t& alive = fresh_[extra_words + each][lane];
+          std::uint32_t& alive = fresh_[extra_words + each][element];
           moved = std::exchange(
-              alive, ((moves ? moved : alive) | fresh_[closed][lane]) & places_[x[at] * words_ + each][lane]);
+              alive, ((moves ? moved : alive) | fresh_[closed][element]) & places_[x[at] * words_ + each][element]);
         }
-        fresh_[closed][lane] = 0;
+        fresh_[closed][element] = 0;
       }
     }
   }
@@ -89,7 +89,7 @@ class bit_set_walk {
 
  private:
   /// One for each X.
-  struct alignas(64) word : std::array<std::uint32_t, lanes> {};
+  struct alignas(64) word : std::array<std::uint32_t, most_xs> {};
 
   /// A parse is these members of `automaton_walk`, and then its bit set.
   enum : std::uint8_t { slack, closed, finished, extra_words };
@@ -98,7 +98,7 @@ class bit_set_walk {
   HYPERLZ_INLINE static void take_symbol(word* parse, const word* places, std::size_t words, bool moves,
                                          std::uint32_t prefix, std::uint32_t earlier) {
     using part = simd<std::int32_t, Bytes>;
-    constexpr std::size_t parts = lanes / part::size;
+    constexpr std::size_t parts = most_xs / part::size;
     const auto load = [](const word& from, std::size_t i) {
       return part::load(reinterpret_cast<const std::int32_t*>(from.data()) + i * part::size);
     };

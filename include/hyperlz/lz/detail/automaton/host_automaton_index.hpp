@@ -28,10 +28,10 @@ inline constexpr std::size_t most_host_table_bytes = std::size_t{2} << 20;
 inline std::size_t automaton_lane_bytes(const job_size& job) {
   const std::size_t batched_tables = std::min<std::size_t>(1024 * job.longest, (512U << 10) + 160 * job.longest);
   if (job.items < joint_automaton::least_items) return batched_tables;
-  const std::size_t counts = sizeof(count_t) * joint_automaton::lanes * std::min<std::size_t>(job.items, 1U << 14);
+  const std::size_t counts = sizeof(count_t) * joint_automaton::most_xs * std::min<std::size_t>(job.items, 1U << 14);
   return batched_tables + counts +
          std::min(joint_automaton::most_bytes,
-                  joint_automaton::bytes_for(joint_automaton::lanes * job.longest, job.alphabet));
+                  joint_automaton::bytes_for(joint_automaton::most_xs * job.longest, job.alphabet));
 }
 
 /// Keeps only the steps. Each tile builds what it needs of its Xs in cache, in the way that is quickest for its size.
@@ -69,15 +69,15 @@ class host_automaton_index {
   [[nodiscard]] tile joint_part(const tile& whole) const {
     const std::size_t columns = symbols_in(*items_, whole.columns);
     const std::size_t top = partition_index(whole.rows.begin, whole.rows.end, [&, this](std::size_t row) {
-      return quickest(joint_automaton::lanes, (*items_)[row].size(), columns) == method::by_rows;
+      return quickest(joint_automaton::most_xs, (*items_)[row].size(), columns) == method::by_rows;
     });
     return {{top, whole.rows.end}, whole.columns};
   }
 
   void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
     const std::size_t columns = symbols_in(*items_, pairs.columns);
-    for (std::size_t top = pairs.rows.begin; top < pairs.rows.end; top += joint_automaton::lanes) {
-      const tile part{{top, std::min(pairs.rows.end, top + joint_automaton::lanes)}, pairs.columns};
+    for (std::size_t top = pairs.rows.begin; top < pairs.rows.end; top += joint_automaton::most_xs) {
+      const tile part{{top, std::min(pairs.rows.end, top + joint_automaton::most_xs)}, pairs.columns};
       count_by(quickest(part.rows.size(), (*items_)[top].size(), columns), part, part_of(out, pairs, part), lane);
     }
   }
@@ -98,7 +98,7 @@ class host_automaton_index {
 
  private:
   static constexpr bool is_narrow = std::is_same_v<Layout, narrow_layout>;
-  static_assert(bit_sets::lanes == joint_automaton::lanes);
+  static_assert(bit_sets::most_xs == joint_automaton::most_xs);
 
   /// How much longer vector work takes than with the widest registers.
   static double vector_cost() { return has_avx512() ? 1 : has_avx2() ? 1.5 : 3; }
@@ -130,7 +130,7 @@ class host_automaton_index {
     std::ranges::fill(steps, layout_.padding());
     if (is_best_by_lags(steps.size() / group_size, symbols))
       return by_lags.write(layout_, texts, period_, steps, &parses_[first]);
-    for (std::size_t lane = 0; lane < texts.size(); ++lane) parses_[first + lane] = writer(texts[lane], &steps[lane]);
+    for (std::size_t at = 0; at < texts.size(); ++at) parses_[first + at] = writer(texts[at], &steps[at]);
   }
 
   /// Each way has measured nanoseconds for a symbol of X in its build, and for one of Y in its walk.
@@ -141,7 +141,7 @@ class host_automaton_index {
     const std::size_t alphabet_size = items_->alphabet_size();
     const double width = layout_.width;
     // A lane with only a tile or two also pays for touching a joint automaton's memory.
-    const bool is_reused = items_->size() >= 4 * joint_automaton::lanes * joints_.size();
+    const bool is_reused = items_->size() >= 4 * joint_automaton::most_xs * joints_.size();
     const std::array costs{
         cost(!outgrows_table(longest), automaton_cost(), 0.45 * static_cast<double>(rows)),
         cost(bit_sets::suits(longest, alphabet_size, period_), 3 + width / 500,

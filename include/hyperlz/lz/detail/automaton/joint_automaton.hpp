@@ -19,7 +19,7 @@ namespace hyperlz::detail {
 /// string's end occurs in that X. One step of Y through it therefore tells how far back Y matches in every X.
 class joint_automaton {
  public:
-  static constexpr std::size_t lanes = 32;
+  static constexpr std::size_t most_xs = 32;
   static constexpr std::uint32_t length_bits = 13;
   static constexpr std::uint32_t length_mask = (1U << length_bits) - 1;
   static constexpr std::uint32_t root = suffix_automaton<std::uint32_t>::root;
@@ -28,7 +28,7 @@ class joint_automaton {
   static constexpr std::size_t least_items = 128;  ///< Fewer do not repay building one
 
   /// One number for each X.
-  struct alignas(64) lengths : std::array<std::int16_t, lanes> {};
+  struct alignas(64) lengths : std::array<std::int16_t, most_xs> {};
 
   /// The longest suffix of what has been read that occurs in any X.
   struct match {
@@ -38,7 +38,7 @@ class joint_automaton {
 
   /// The memory for Xs that have `symbols` symbols in all.
   static constexpr std::size_t bytes_for(std::size_t symbols, std::size_t alphabet_size) {
-    return (2 * (symbols + lanes) + 2) * (sizeof(lengths) + sizeof(std::uint32_t) * (alphabet_size + 7));
+    return (2 * (symbols + most_xs) + 2) * (sizeof(lengths) + sizeof(std::uint32_t) * (alphabet_size + 7));
   }
 
   /// The Xs are shorter than `length_mask`. Memory is reused from the last build.
@@ -55,11 +55,11 @@ class joint_automaton {
 
     graph_type graph{length, width(), edges_.data(), scratch_.data()};
     graph.clear();
-    for (std::size_t lane = 0; lane < xs.size(); ++lane) {
-      const packed_sequence x = items[xs.begin + lane];
+    for (std::size_t element = 0; element < xs.size(); ++element) {
+      const packed_sequence x = items[xs.begin + element];
       for (std::uint32_t position = 0; position <= x.size(); ++position) {
         graph.append(position < x.size() ? x[position] : end_mark_);
-        owners_[graph.last()] = 1U << lane;
+        owners_[graph.last()] = 1U << element;
       }
     }
     sort_by_depth(graph, length);
@@ -131,11 +131,11 @@ class joint_automaton {
                               std::int16_t depth) {
     static constexpr std::array<std::uint16_t, 16> bits{1,   2,   4,    8,    16,   32,   64,    128,
                                                         256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    for (std::size_t first = 0; first < lanes; first += bits.size()) {
+    for (std::size_t first = 0; first < most_xs; first += bits.size()) {
       const auto some = static_cast<std::uint16_t>(owners >> first);
-      for (std::size_t lane = 0; lane < bits.size(); ++lane) {
-        const std::int16_t inherited = from[first + lane];
-        to[first + lane] = static_cast<std::uint16_t>(some & bits[lane]) != 0 ? depth : inherited;
+      for (std::size_t element = 0; element < bits.size(); ++element) {
+        const std::int16_t inherited = from[first + element];
+        to[first + element] = static_cast<std::uint16_t>(some & bits[element]) != 0 ? depth : inherited;
       }
     }
   }

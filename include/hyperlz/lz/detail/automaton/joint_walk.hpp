@@ -13,28 +13,29 @@
 
 namespace hyperlz::detail {
 
-/// Parses 32 Xs times a group of 32 Ys. The Xs lie across vector lanes, and the Ys take turns so that their cache
+/// Parses 32 Xs times a group of 32 Ys. The Xs lie across vector elements, and the Ys take turns so that their cache
 /// misses overlap.
 class joint_walk {
   using lengths = joint_automaton::lengths;
   using match = joint_automaton::match;
-  static constexpr std::size_t lanes = joint_automaton::lanes;
+  static constexpr std::size_t most_xs = joint_automaton::most_xs;
 
  public:
   /// `parses` are those of the `xs` from which `graph` was built.
   joint_walk(const joint_automaton::view& graph, const narrow_layout& layout, const packed_corpus& items, item_range xs,
              std::span<const parse_summary> parses)
       : graph_{graph}, layout_{layout}, continued_by_(layout.width) {
-    for (std::size_t lane = 0; lane < xs.size(); ++lane) {
-      const packed_sequence x = items[xs.begin + lane];
-      const std::uint32_t open_length = parses[lane].open_length;
-      fresh_.finished[lane] = static_cast<std::int16_t>(parses[lane].finished);
+    for (std::size_t element = 0; element < xs.size(); ++element) {
+      const packed_sequence x = items[xs.begin + element];
+      const std::uint32_t open_length = parses[element].open_length;
+      fresh_.finished[element] = static_cast<std::int16_t>(parses[element].finished);
       if (open_length == 0) continue;
-      fresh_.length[lane] = fresh_.covered[lane] = 1;
+      fresh_.length[element] = fresh_.covered[element] = 1;
       for (std::uint32_t at = x.size() - open_length; at < x.size(); ++at)
-        open_[lane] = graph.after(open_[lane], x[at]);
+        open_[element] = graph.after(open_[element], x[at]);
       for (std::uint32_t symbol = 0; symbol < layout.width; ++symbol)
-        continued_by_[symbol] |= (reach_in(lane, graph.after(open_[lane], symbol)) > open_length ? 1U : 0U) << lane;
+        continued_by_[symbol] |= (reach_in(element, graph.after(open_[element], symbol)) > open_length ? 1U : 0U)
+                                 << element;
     }
   }
 
@@ -88,8 +89,8 @@ class joint_walk {
 
   static std::int16_t narrow(std::uint32_t length) { return static_cast<std::int16_t>(length); }
 
-  [[nodiscard]] std::uint32_t reach_in(std::size_t lane, match found) const {
-    return std::min(found.length, static_cast<std::uint32_t>(graph_.in_each[found.state][lane]));
+  [[nodiscard]] std::uint32_t reach_in(std::size_t element, match found) const {
+    return std::min(found.length, static_cast<std::uint32_t>(graph_.in_each[found.state][element]));
   }
 
   /// X's unfinished phrase is not Y's alone, so each that goes on past Y's first symbol is followed by itself.
@@ -97,18 +98,18 @@ class joint_walk {
     each = fresh_;
     std::ranges::replace(each.covered, 0, narrow(layout_.earlier_of(steps[0])));
     for (std::uint32_t left = continued_by_[layout_.symbol_of(steps[0])]; left != 0; left &= left - 1) {
-      const auto lane = static_cast<std::size_t>(std::countr_zero(left));
-      match found = graph_.after(open_[lane], layout_.symbol_of(steps[0]));
+      const auto element = static_cast<std::size_t>(std::countr_zero(left));
+      match found = graph_.after(open_[element], layout_.symbol_of(steps[0]));
       std::uint32_t copied = 1;
       for (std::uint32_t at = 1;; copied = std::max(copied, ++at)) {
         const std::uint32_t step = steps[at * group_size];
-        const std::uint32_t length = open_[lane].length + at;
-        if (layout_.prefix_of(step) != 0 && reach_in(lane, graph_.after(found, graph_.end_mark)) > length)
+        const std::uint32_t length = open_[element].length + at;
+        if (layout_.prefix_of(step) != 0 && reach_in(element, graph_.after(found, graph_.end_mark)) > length)
           copied = std::max(copied, at + layout_.prefix_of(step));
         found = graph_.after(found, layout_.symbol_of(step));
-        if (reach_in(lane, found) <= length) break;
+        if (reach_in(element, found) <= length) break;
       }
-      each.covered[lane] = narrow(1 + copied);
+      each.covered[element] = narrow(1 + copied);
     }
   }
 
@@ -118,7 +119,7 @@ class joint_walk {
                                         std::int16_t prefix) {
     using part = simd<std::int16_t, Bytes>;
     HYPERLZ_UNROLL
-    for (std::size_t i = 0; i < lanes / part::size; ++i) {
+    for (std::size_t i = 0; i < most_xs / part::size; ++i) {
       const std::size_t x = i * part::size;
       const part length = part::load(&each.length[x]);
       const part covered = part::load(&each.covered[x]);
@@ -134,7 +135,7 @@ class joint_walk {
     using part = simd<std::int16_t, Bytes>;
     const part one = filled<Bytes>(std::int16_t{1});
     HYPERLZ_UNROLL
-    for (std::size_t i = 0; i < lanes / part::size; ++i) {
+    for (std::size_t i = 0; i < most_xs / part::size; ++i) {
       const std::size_t x = i * part::size;
       const part length = part::load(&each.length[x]);
       const part covered = part::load(&each.covered[x]);
@@ -150,7 +151,7 @@ class joint_walk {
   parse fresh_{};
   joint_automaton::view graph_;
   narrow_layout layout_;
-  std::array<match, lanes> open_{};          ///< Each X's unfinished phrase
+  std::array<match, most_xs> open_{};        ///< Each X's unfinished phrase
   std::vector<std::uint32_t> continued_by_;  ///< By symbol, a bit for each X that holds that phrase and the symbol
 };
 

@@ -12,7 +12,7 @@
 namespace hyperlz::detail {
 
 /// Turns a group of items into steps with no automaton, by comparing each place with every earlier one a whole number
-/// of periods away. That is quadratic, but the items lie across vector lanes, so it is quicker for short ones.
+/// of periods away. That is quadratic, but the items lie across vector elements, so it is quicker for short ones.
 class lag_steps {
  public:
   static constexpr std::size_t max_length = 65535;
@@ -26,9 +26,9 @@ class lag_steps {
     row ended{};
     ended.fill(past_the_end);
     symbols_.assign(length, ended);
-    for (std::size_t lane = 0; lane < texts.size(); ++lane) {
-      for (std::uint32_t at = 0; at < texts[lane].size(); ++at)
-        symbols_[at][lane] = static_cast<std::uint16_t>(texts[lane][at]);
+    for (std::size_t element = 0; element < texts.size(); ++element) {
+      for (std::uint32_t at = 0; at < texts[element].size(); ++at)
+        symbols_[at][element] = static_cast<std::uint16_t>(texts[element][at]);
     }
     runs_.assign(length / period + 1, row{});
     call_widest([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
@@ -38,14 +38,15 @@ class lag_steps {
         const row symbols = symbols_[at];
         const Layout format = layout;
         typename Layout::step* out = &steps[at * group_size];
-        for (std::size_t lane = 0; lane < group_size; ++lane)
-          out[lane] = symbols[lane] != past_the_end ? format.encode(symbols[lane], prefix[lane], earlier[lane])
-                                                    : format.padding();
+        for (std::size_t element = 0; element < group_size; ++element)
+          out[element] = symbols[element] != past_the_end
+                             ? format.encode(symbols[element], prefix[element], earlier[element])
+                             : format.padding();
       }
     });
-    for (std::size_t lane = 0; lane < texts.size(); ++lane) {
-      parses[lane] = parse_by(texts[lane].size(), [&](std::uint32_t start) {
-        return start + layout.earlier_of(steps[start * group_size + lane]);
+    for (std::size_t element = 0; element < texts.size(); ++element) {
+      parses[element] = parse_by(texts[element].size(), [&](std::uint32_t start) {
+        return start + layout.earlier_of(steps[start * group_size + element]);
       });
     }
   }

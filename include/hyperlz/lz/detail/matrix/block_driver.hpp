@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
-#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/lz/detail/matrix/block_plan.hpp>
 #include <hyperlz/lz/detail/matrix/matrix_job.hpp>
 #include <hyperlz/lz/detail/matrix/tile_scheduler.hpp>
@@ -47,7 +47,7 @@ class block_driver {
       : exec_{&exec},
         search_{&search},
         orders_{&orders},
-        peers_{team_of(exec)},
+        peers_{peers_of(exec)},
         row_items_{rows},
         column_items_{columns},
         rows_{rows},
@@ -92,7 +92,7 @@ class block_driver {
     return {1, second, second, 1};
   }
 
-  /// Returns false after a failed allocation, with the budgets lowered. A team cannot replan in step.
+  /// Returns false after a failed allocation, with the budgets lowered. A communicator cannot replan in step.
   bool try_plan() {
     const auto shrink = [&, this](std::size_t& budget, std::size_t needed, std::size_t least) {
       if (is_in_callers_code_ || meter_.is_stopped() || peers_.size() > 1 || needed <= least || budget <= least) throw;
@@ -208,7 +208,7 @@ class block_driver {
   Executor* exec_;
   const Searcher* search_;
   const block_orders* orders_;
-  team peers_;
+  communicator peers_;
   item_list row_items_;
   item_list column_items_;
   matrix_side rows_;

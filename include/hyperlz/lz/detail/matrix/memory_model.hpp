@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <hyperlz/core/memory.hpp>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <hyperlz/lz/detail/matrix/tiling.hpp>
 #include <hyperlz/lz/searcher.hpp>
 #include <span>
@@ -31,7 +31,7 @@ class memory_model {
  public:
   /// The searcher must outlive this.
   template <executor Executor, searcher<Executor> Searcher>
-  memory_model(Executor& exec, const team& peers, const Searcher& search, std::size_t symbol_bytes)
+  memory_model(Executor& exec, const communicator& peers, const Searcher& search, std::size_t symbol_bytes)
       : of_index_{[&search](const job_size& job) { return memory_of(search, job); }},
         symbol_bytes_{symbol_bytes},
         alphabet_{std::size_t{1} << (8 * symbol_bytes)},

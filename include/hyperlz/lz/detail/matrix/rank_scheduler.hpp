@@ -10,7 +10,7 @@
 #include <hyperlz/core/executor.hpp>
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/core/progress.hpp>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <hyperlz/lz/detail/matrix/tiling.hpp>
 #include <mutex>
 #include <span>
@@ -20,7 +20,7 @@
 
 namespace hyperlz::detail {
 
-/// Shares tiles among ranks as fast as each gets through them. Lanes work from a queue and never wait for the team.
+/// Shares tiles among ranks as fast as each gets through them. Lanes work from a queue and never wait for others.
 /// Every few milliseconds the calling threads meet, take more tiles, and pass finished ones to the ranks that write.
 template <executor Executor>
 class rank_scheduler {
@@ -165,7 +165,7 @@ class rank_scheduler {
   }
 
   Executor* exec_;
-  team peers_;
+  communicator peers_;
   std::span<const planned_tile> tiles_;
   const tile_counter* count_;
   const tile_sink* sink_;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/progress.hpp>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <hyperlz/lz/detail/matrix/rank_scheduler.hpp>
 #include <hyperlz/lz/detail/matrix/tiling.hpp>
 #include <hyperlz/lz/searcher.hpp>
@@ -11,14 +11,14 @@
 
 namespace hyperlz::detail {
 
-/// Deals the tiles of a rectangle of pairs to the lanes of an executor, and to the ranks of its team.
+/// Deals the tiles of a rectangle of pairs to the lanes of an executor, and to the ranks of its communicator.
 template <executor Executor>
 class tile_scheduler {
  public:
   tile_scheduler(Executor& exec, progress_meter& meter)
       : exec_{&exec},
         meter_{&meter},
-        peers_{team_of(exec)},
+        peers_{peers_of(exec)},
         lanes_{peers_.least(exec.lanes()) * peers_.size()},
         buffers_(exec.lanes()) {}
 
@@ -30,7 +30,7 @@ class tile_scheduler {
     const std::vector<planned_tile> tiles =
         plan_tiles(items, whole, joint_part_of(index, whole), lanes_,
                    device_executor<Executor> ? device_tile_limits : host_tile_limits);
-    if constexpr (has_team<Executor>) {
+    if constexpr (has_peers<Executor>) {
       const tile_counter count = [&](const tile& pairs, matrix_view<count_t> out, std::size_t lane) {
         index.count(pairs, out, lane);
       };
@@ -56,7 +56,7 @@ class tile_scheduler {
 
   Executor* exec_;
   progress_meter* meter_;
-  team peers_;
+  communicator peers_;
   std::size_t lanes_;
   std::vector<buffer<count_t>> buffers_;
 };

@@ -26,7 +26,7 @@ struct tile_limits {
 };
 
 inline constexpr tile_limits host_tile_limits{16, 1ULL << 18, 1ULL << 27, 1U << 12, 1U << 16, 1};
-inline constexpr tile_limits joint_tile_limits{1, 1ULL << 23, 1ULL << 28, 1U << 14, 1U << 16, joint_automaton::lanes};
+inline constexpr tile_limits joint_tile_limits{1, 1ULL << 23, 1ULL << 28, 1U << 14, 1U << 16, joint_automaton::most_xs};
 inline constexpr tile_limits device_tile_limits{1, 1ULL << 24, 1ULL << 33, 1U << 14, 1U << 20, 4};
 
 struct planned_tile {

@@ -88,7 +88,7 @@ inline constexpr std::uint32_t samples_per_level = 8;
 template <bool WarpPerTask>
 __global__ void extend_matches(item_batch batch, std::uint32_t stride, earlier_neighbors* neighbors) {
   const std::uint64_t thread = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  const bool has_task = !WarpPerTask || gpu::warp_lane() == 0;
+  const bool has_task = !WarpPerTask || gpu::place_in_warp() == 0;
   std::uint64_t position = (WarpPerTask ? thread / gpu::warp_size : thread) * stride * samples_per_level;
   earlier_neighbors ends = has_task && position < batch.symbols ? neighbors[position] : earlier_neighbors{0, 0};
   std::uint32_t item = 0;
@@ -97,10 +97,10 @@ __global__ void extend_matches(item_batch batch, std::uint32_t stride, earlier_n
     const bool active = has_task && position < batch.symbols;
     const auto at = static_cast<std::uint32_t>(position);
     if (active && batch.offsets[item + 1] <= at) item = batch.item_at(at);
-    const auto extend = [&](auto& team, std::uint32_t owner, std::uint32_t start, std::uint32_t source,
+    const auto extend = [&](auto& threads, std::uint32_t owner, std::uint32_t start, std::uint32_t source,
                             std::uint32_t end) {
       const std::uint32_t offset = batch.offsets[owner];
-      return offset + match_end(team, batch.items[owner].text, start - offset, source, greater(end, start) - offset);
+      return offset + match_end(threads, batch.items[owner].text, start - offset, source, greater(end, start) - offset);
     };
     const auto end_with = [&](std::uint32_t source, std::uint32_t earlier_end) {
       impatient_thread alone{probes_before_help};

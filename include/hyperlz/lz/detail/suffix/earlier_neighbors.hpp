@@ -18,11 +18,11 @@ struct alignas(8) earlier_neighbors {
 /// Where the match of text[position..] with `source` ends. With `source` always the neighbor on one side,
 /// that end never falls as the position grows, so the end for any earlier position is a head start.
 template <finder Finder>
-HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t match_end(Finder& team, const packed_sequence& text,
+HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t match_end(Finder& threads, const packed_sequence& text,
                                                            std::uint32_t position, std::uint32_t source,
                                                            std::uint32_t earlier_end) {
   return position +
-         common_prefix(team, text, source, text, position, {.known = greater(earlier_end, position) - position});
+         common_prefix(threads, text, source, text, position, {.known = greater(earlier_end, position) - position});
 }
 
 /// Links the suffixes in sorted order and unlinks them from last to first, which needs no branch.

@@ -64,7 +64,7 @@ class interleaved_parse {
     std::uint32_t begin;
     std::uint32_t size;
     std::uint32_t bucket_end;
-    std::uint32_t lane;
+    std::uint32_t slot;
   };
 
   HYPERLZ_INLINE void parse(std::span<chunk> chunks) {
@@ -83,8 +83,8 @@ class interleaved_parse {
         search_x(x);
         any_ended = end_phrases(x);
       }
-      for (std::size_t lane = active_; lane-- > 0;) {
-        pair& each = pairs_[lane];
+      for (std::size_t slot = active_; slot-- > 0;) {
+        pair& each = pairs_[slot];
         each.part->phrases += phrases;
         each.part->exit = each.next.start;
         if (each.next.start >= each.end) each = pairs_[--active_];
@@ -112,19 +112,19 @@ class interleaved_parse {
     }
   }
 
-  /// `suffix_index::search_keys` for all lanes in step, with no branch that depends on a key.
+  /// `suffix_index::search_keys` for all parses in step, with no branch that depends on a key.
   HYPERLZ_INLINE void search_x(const suffix_index& x) {
     std::size_t count = 0;
-    for (std::uint32_t lane = 0, active = static_cast<std::uint32_t>(active_); lane < active; ++lane) {
-      searches_[count].lane = lane;
-      count += pair_parser::x_may_win(x, pairs_[lane].next) ? 1U : 0U;
+    for (std::uint32_t slot = 0, active = static_cast<std::uint32_t>(active_); slot < active; ++slot) {
+      searches_[count].slot = slot;
+      count += pair_parser::x_may_win(x, pairs_[slot].next) ? 1U : 0U;
     }
     std::array<search*, width> open;  // NOLINT(*-member-init): written before it is read
     std::size_t open_count = 0;
     for (search& each : std::span{searches_}.first(count)) {
-      const std::uint64_t window = pairs_[each.lane].next.window;
+      const std::uint64_t window = pairs_[each.slot].next.window;
       const rank_range bucket = x.bucket_range(window);
-      each = {window & x.key_mask, bucket.begin, bucket.end - bucket.begin, bucket.end, each.lane};
+      each = {window & x.key_mask, bucket.begin, bucket.end - bucket.begin, bucket.end, each.slot};
       __builtin_prefetch(x.suffixes + each.begin + each.size / 2);
       __builtin_prefetch(x.suffixes + greater(each.begin, 1U) - 1);
       open[open_count] = &each;
@@ -144,7 +144,7 @@ class interleaved_parse {
       }
     }
     for (const search& each : std::span{searches_}.first(count)) {
-      pair& owner = pairs_[each.lane];
+      pair& owner = pairs_[each.slot];
       owner.in_x = owner.parser.match_in_x(alone_, x, owner.next, {each.begin, each.bucket_end});
     }
   }

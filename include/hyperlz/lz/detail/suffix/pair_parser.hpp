@@ -31,21 +31,21 @@ class pair_parser {
 
   /// Where the first phrase that lies wholly in Y starts. The phrases before it number c(X).
   template <finder Finder>
-  HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t first_start(Finder& team, const suffix_index& x) const {
+  HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t first_start(Finder& threads, const suffix_index& x) const {
     if (x.parse.open_length == 0) return 0;
     const joined_sequence both{x.text, y_text(x)};
     const std::uint32_t start = x.text.size() - x.parse.open_length;
     const std::uint64_t window = both.window(start);
-    const std::uint32_t in_x = x.longest_match(team, both, start, window, x.search_keys(window));
-    return across_seam(team, x, start, in_x, in_x) + 1 - x.parse.open_length;
+    const std::uint32_t in_x = x.longest_match(threads, both, start, window, x.search_keys(window));
+    return across_seam(threads, x, start, in_x, in_x) + 1 - x.parse.open_length;
   }
 
   /// Where the phrase after the one at `start` starts. The CPU takes these stages for many pairs in turn.
   template <finder Finder>
-  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t next_start(Finder& team, const suffix_index& x,
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t next_start(Finder& threads, const suffix_index& x,
                                                               std::uint32_t start) const {
     const phrase next = read(x, start);
-    return end_of(team, x, next, x_may_win(x, next) ? match_in_x(team, x, next) : losing_bound(x));
+    return end_of(threads, x, next, x_may_win(x, next) ? match_in_x(threads, x, next) : losing_bound(x));
   }
 
   /// Y is read forwards, but in too many streams at once for the hardware to notice.
@@ -74,29 +74,29 @@ class pair_parser {
   }
 
   template <finder Finder>
-  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t match_in_x(Finder& team, const suffix_index& x, const phrase& next,
-                                                              rank_range found) const {
-    return x.longest_match(team, y_text(x), next.start, next.window, found);
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t match_in_x(Finder& threads, const suffix_index& x,
+                                                              const phrase& next, rank_range found) const {
+    return x.longest_match(threads, y_text(x), next.start, next.window, found);
   }
 
   template <finder Finder>
-  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t match_in_x(Finder& team, const suffix_index& x,
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t match_in_x(Finder& threads, const suffix_index& x,
                                                               const phrase& next) const {
-    return match_in_x(team, x, next, x.search_keys(next.window));
+    return match_in_x(threads, x, next, x.search_keys(next.window));
   }
 
   /// One past the phrase's last symbol; `size() + 1` if Y ends while it is still a copy.
   template <finder Finder>
-  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t end_of(Finder& team, const suffix_index& x, const phrase& next,
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t end_of(Finder& threads, const suffix_index& x, const phrase& next,
                                                           std::uint32_t in_x) const {
     const std::uint32_t end = quick_end_of(x, next, in_x);
-    return end != unsettled ? end : end_across_seam(team, x, next, in_x);
+    return end != unsettled ? end : end_across_seam(threads, x, next, in_x);
   }
 
   template <finder Finder>
-  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t end_across_seam(Finder& team, const suffix_index& x,
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t end_across_seam(Finder& threads, const suffix_index& x,
                                                                    const phrase& next, std::uint32_t in_x) const {
-    return end_after(next, across_seam(team, x, x.text.size() + next.start, in_x, greater(in_x, next.own_match)));
+    return end_after(next, across_seam(threads, x, x.text.size() + next.start, in_x, greater(in_x, next.own_match)));
   }
 
   static constexpr std::uint32_t unsettled = seam_words::unsettled;
@@ -127,15 +127,16 @@ class pair_parser {
   /// A copy across the seam begins with a suffix of X of at most `in_x` symbols. One that occurs only once
   /// in X must be the longest match in X itself, so only repeated suffixes need a search.
   template <finder Finder>
-  HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t across_seam(Finder& team, const suffix_index& x, std::uint32_t start,
-                                                              std::uint32_t in_x, std::uint32_t longest) const {
+  HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t across_seam(Finder& threads, const suffix_index& x,
+                                                              std::uint32_t start, std::uint32_t in_x,
+                                                              std::uint32_t longest) const {
     const joined_sequence both{x.text, y_text(x)};
     const std::uint32_t end = lesser(both.seam, start);
     const std::uint32_t searched = in_x < x.gram_length ? in_x : lesser(in_x, x.repeated_suffix);
     if (searched < in_x && both.seam - in_x < end) {
-      longest = greater(longest, common_prefix(team, both, both.seam - in_x, both, start));
+      longest = greater(longest, common_prefix(threads, both, both.seam - in_x, both, start));
     }
-    return longest_match_among(team, both, start, both.seam - searched, end, longest);
+    return longest_match_among(threads, both, start, both.seam - searched, end, longest);
   }
 
   const std::uint64_t* words_ = nullptr;

@@ -95,15 +95,16 @@ struct suffix_index {
 
   /// The longest prefix of query[start..] that occurs in this item, given its window and `search_keys`.
   template <finder Finder, packed_text Query>
-  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t longest_match(Finder& team, const Query& query, std::uint32_t start,
-                                                                 std::uint64_t window, rank_range found) const {
+  HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t longest_match(Finder& threads, const Query& query,
+                                                                 std::uint32_t start, std::uint64_t window,
+                                                                 rank_range found) const {
     if (text.size() == 0) return 0;
     const std::uint64_t above = suffixes[lesser(found.begin, text.size() - 1)];
     const std::uint64_t below = suffixes[greater(found.begin, 1U) - 1];
     const std::uint32_t by_key =
         lesser(greater(key_match(below, window), key_match(above, window)), query.size() - start);
     if (((above ^ window) & key_mask) != 0) return by_key;
-    return greater(by_key, search_texts(team, query, start, window, found));
+    return greater(by_key, search_texts(threads, query, start, window, found));
   }
 
   /// Call once `reach` is written.
@@ -120,7 +121,7 @@ struct suffix_index {
 
   /// Goes on with the binary search where keys are equal. What both bounds match need not be compared again.
   template <finder Finder, packed_text Query>
-  HYPERLZ_HOST_DEVICE std::uint32_t search_texts(Finder& team, const Query& query, std::uint32_t start,
+  HYPERLZ_HOST_DEVICE std::uint32_t search_texts(Finder& threads, const Query& query, std::uint32_t start,
                                                  std::uint64_t window, rank_range range) const {
     std::uint32_t below = 0;
     std::uint32_t above = 0;
@@ -133,7 +134,7 @@ struct suffix_index {
         continue;
       }
       const std::uint32_t source = position_of(suffix);
-      const std::uint32_t length = common_prefix(team, text, source, query, start, {.known = lesser(below, above)});
+      const std::uint32_t length = common_prefix(threads, text, source, query, start, {.known = lesser(below, above)});
       if (start + length == query.size()) return length;
       if (source + length == text.size() || text.window(source + length) < query.window(start + length)) {
         below = length;

@@ -18,7 +18,7 @@ struct warp_in_step {
     constexpr std::uint32_t none = ~0U;
     // A long search is bound by latency, so after a first round each thread keeps several reads in flight.
     const auto probe = [&](std::uint32_t round) {
-      const std::uint32_t at = begin + (round * gpu::warp_size + gpu::warp_lane()) * step;
+      const std::uint32_t at = begin + (round * gpu::warp_size + gpu::place_in_warp()) * step;
       return is_hit(lesser(at, end - 1)) && at < end ? at : none;
     };
     for (bool first = true; begin < end; first = false) {
@@ -33,11 +33,11 @@ struct warp_in_step {
 
 /// One thread of a warp, as seen by all 32.
 struct warp_member {
-  unsigned lane;
+  unsigned place;
 
-  [[nodiscard]] __device__ bool is_me() const { return lane == gpu::warp_lane(); }
+  [[nodiscard]] __device__ bool is_me() const { return place == gpu::place_in_warp(); }
   [[nodiscard]] __device__ std::uint32_t read(std::uint32_t mine) const {
-    return __shfl_sync(gpu::whole_warp, mine, static_cast<int>(lane));
+    return __shfl_sync(gpu::whole_warp, mine, static_cast<int>(place));
   }
 };
 

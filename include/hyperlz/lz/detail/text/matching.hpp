@@ -39,8 +39,8 @@ struct joined_sequence {
 /// Who does a linear search: one thread, or a warp in step. `find(begin, end, step, is_hit)` returns the
 /// first of begin, begin + step, ... that is a hit, or a value of at least `end`.
 template <class T>
-concept finder = requires(T& team, std::uint32_t bound, bool (*is_hit)(std::uint32_t)) {
-  { team.find(bound, bound, bound, is_hit) } -> std::same_as<std::uint32_t>;
+concept finder = requires(T& threads, std::uint32_t bound, bool (*is_hit)(std::uint32_t)) {
+  { threads.find(bound, bound, bound, is_hit) } -> std::same_as<std::uint32_t>;
 };
 
 struct one_thread {
@@ -91,14 +91,14 @@ HYPERLZ_HOST_DEVICE inline item_part part_at(const joined_sequence& text, std::u
 
 /// Some of the symbols, up to `most`, that two parts share. It goes by blocks of words, which share their shifts.
 template <finder Finder>
-HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t equal_blocks(Finder& team, const item_part& a, const item_part& b,
+HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t equal_blocks(Finder& threads, const item_part& a, const item_part& b,
                                                              std::uint32_t most) {
   constexpr std::uint32_t words = 8;
   const std::uint32_t bits = a.item.format.bits();
   const std::uint32_t block = 64 * words / bits;
   const std::uint32_t blocks =
       lesser(most, lesser(a.item.size() - a.position, b.item.size() - b.position)) / (block + 1);
-  const std::uint32_t equal = team.find(0, blocks, 1, [&](std::uint32_t number) {
+  const std::uint32_t equal = threads.find(0, blocks, 1, [&](std::uint32_t number) {
     const std::uint64_t in_a = std::uint64_t{a.position + number * block} * bits;
     const std::uint64_t in_b = std::uint64_t{b.position + number * block} * bits;
     std::uint64_t difference = 0;
@@ -113,17 +113,17 @@ HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t equal_blocks(Finder& team, const
 
 /// The length of the common prefix of a[i..] and b[j..].
 template <finder Finder, packed_text A, packed_text B>
-HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t common_prefix(Finder& team, const A& a, std::uint32_t i, const B& b,
+HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t common_prefix(Finder& threads, const A& a, std::uint32_t i, const B& b,
                                                                std::uint32_t j, length_bounds bounds = {}) {
   constexpr bool may_be_long = !std::same_as<Finder, impatient_thread>;
   const std::uint32_t limit = lesser(bounds.most, lesser(a.size() - i, b.size() - j));
   const auto difference = [&](std::uint32_t offset) { return a.window(i + offset) ^ b.window(j + offset); };
   for (std::uint32_t offset = bounds.known;;) {
     const std::uint32_t end = may_be_long ? lesser(limit, offset + 16 * a.format.per_word()) : limit;
-    offset = team.find(offset, end, a.format.per_word(), [&](std::uint32_t at) { return difference(at) != 0; });
+    offset = threads.find(offset, end, a.format.per_word(), [&](std::uint32_t at) { return difference(at) != 0; });
     if (offset < end) return lesser(limit, offset + a.format.first_set(difference(offset)));
     if (end == limit) return limit;
-    offset = end + equal_blocks(team, part_at(a, i + end), part_at(b, j + end), limit - end);
+    offset = end + equal_blocks(threads, part_at(a, i + end), part_at(b, j + end), limit - end);
   }
 }
 
@@ -133,7 +133,7 @@ HYPERLZ_HOST_DEVICE HYPERLZ_INLINE std::uint32_t common_prefix(Finder& team, con
 /// matches until either the run or the phrase breaks the period, so only the start for which both break at
 /// once can do better. Skipping the rest bounds the time by O(n log n), where trying all would be O(n²).
 template <finder Finder, packed_text Text>
-HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t longest_match_among(Finder& team, const Text& text,
+HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t longest_match_among(Finder& threads, const Text& text,
                                                                     std::uint32_t phrase, std::uint32_t start,
                                                                     std::uint32_t end, std::uint32_t longest) {
   const std::uint64_t head = text.window(phrase);
@@ -147,12 +147,12 @@ HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t longest_match_among(Finder& team
     const auto agrees = [&](std::uint32_t at, std::uint32_t offset) {
       return ((text.window(at + offset) ^ text.window(phrase + offset)) & text.format.first_fields(1)) == 0;
     };
-    start = team.find(start, end, 1, [&](std::uint32_t at) {
+    start = threads.find(start, end, 1, [&](std::uint32_t at) {
       return ((text.window(at) ^ head) & needed) == 0 &&
              (tried < 16 || (agrees(at, last_failure) && agrees(at, failure_before)));
     });
     if (start >= end) break;
-    const std::uint32_t length = common_prefix(team, text, start, text, phrase);
+    const std::uint32_t length = common_prefix(threads, text, start, text, phrase);
     longest = greater(longest, length);
 
     failure_before = last_failure;
@@ -165,9 +165,9 @@ HYPERLZ_HOST_DEVICE HYPERLZ_APART std::uint32_t longest_match_among(Finder& team
       ++start;
       continue;
     }
-    const std::uint32_t run = common_prefix(team, text, start - period, text, start, {.most = end - start + length});
+    const std::uint32_t run = common_prefix(threads, text, start - period, text, start, {.most = end - start + length});
     if (run > length && start + run - length < end) {
-      longest = greater(longest, common_prefix(team, text, start + run - length, text, phrase));
+      longest = greater(longest, common_prefix(threads, text, start + run - length, text, phrase));
     }
     start += run - period + 1;
     if (run > 1024) tried = 0;

@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <functional>
 #include <hyperlz/core/executor.hpp>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <hyperlz/exec/serial.hpp>
 #include <hyperlz/simd/cpu_dispatch.hpp>
 
-namespace hyperlz::detail {
+namespace hyperlz {
 
 /// Any executor behind one type, so that large algorithms are compiled once. By default it is `serial`.
 class executor_ref {
@@ -21,25 +21,25 @@ class executor_ref {
     requires(!std::same_as<Executor, executor_ref>)
   explicit executor_ref(Executor& exec)
       : lanes_{exec.lanes()},
-        peers_{team_of(exec)},
+        peers_{detail::peers_of(exec)},
         run_{[&exec](std::size_t count, const task_type& task) { exec.run(count, task); }} {}
 
   [[nodiscard]] std::size_t lanes() const { return lanes_; }
-  [[nodiscard]] const team& peers() const { return peers_; }
+  [[nodiscard]] const communicator& peers() const { return peers_; }
 
   template <std::invocable<std::size_t, std::size_t> Task>
   void run(std::size_t count, const Task& task) const {
     if (!run_) return serial::run(count, task);
-    run_(count, [&task, most = instructions_in_use()](std::size_t index, std::size_t lane) {
-      const instruction_scope as_the_caller{most};
+    run_(count, [&task, most = detail::instructions_in_use()](std::size_t index, std::size_t lane) {
+      const detail::instruction_scope as_the_caller{most};
       task(index, lane);
     });
   }
 
  private:
   std::size_t lanes_ = 1;
-  team peers_;
+  communicator peers_;
   std::function<void(std::size_t, const task_type&)> run_;
 };
 
-}  // namespace hyperlz::detail
+}  // namespace hyperlz

@@ -6,10 +6,10 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/cluster/detail/objective/landscape.hpp>
+#include <hyperlz/cluster/detail/objective/objective_function.hpp>
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/select.hpp>
-#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <limits>
 #include <span>
 #include <tuple>
@@ -36,16 +36,16 @@ void write_side(Real low, Real high, Real* side) {
   side[1] = std::max(high - side[0], side[0] - low) * (1 + 4 * std::numeric_limits<Real>::epsilon());
 }
 
-/// The box around the boxes of `count` tiles.
+/// The box around the boxes of `count` bundles.
 template <std::floating_point Real>
-HYPERLZ_APART std::array<Real, 2 * most_boxed_dimensions> box_around(const Real* tiles, std::size_t count,
+HYPERLZ_APART std::array<Real, 2 * most_boxed_dimensions> box_around(const Real* bundles, std::size_t count,
                                                                      std::size_t dimensions, std::size_t width) {
   std::array<Real, 2 * most_boxed_dimensions> box{};
   for (std::size_t dimension = 0; dimension < dimensions; ++dimension) {
     Real low = std::numeric_limits<Real>::max();
     Real high = -low;
-    const Real* side = tiles + (dimensions + 1) * width + 2 * dimension;
-    for (std::size_t tile = 0; tile < count; ++tile, side += tile_size(dimensions, width)) {
+    const Real* side = bundles + (dimensions + 1) * width + 2 * dimension;
+    for (std::size_t bundle = 0; bundle < count; ++bundle, side += bundle_size(dimensions, width)) {
       low = lesser(low, side[0] - side[1]);
       high = greater(high, side[0] + side[1]);
     }
@@ -55,43 +55,43 @@ HYPERLZ_APART std::array<Real, 2 * most_boxed_dimensions> box_around(const Real*
   return box;
 }
 
-/// Writes a tile of the points from `first` on, in the units of `units`.
+/// Writes a bundle of the points from `first` on, in the units of `units`.
 template <std::floating_point Real>
-HYPERLZ_APART void write_tile(const point_source& points, std::span<const double> weights, const frame& units,
-                              std::size_t first, std::size_t width, bool boxed, Real* tile) {
+HYPERLZ_APART void write_bundle(const point_source& points, std::span<const double> weights, const frame& units,
+                                std::size_t first, std::size_t width, bool boxed, Real* bundle) {
   const std::size_t dimensions = points.dimensions;
   const std::size_t count = std::min(width, points.size - first);
   for (std::size_t dimension = 0; dimension < dimensions; ++dimension) {
-    Real* row = tile + dimension * width;
-    for (std::size_t lane = 0; lane < count; ++lane)
-      row[lane] = static_cast<Real>((points(first + lane, dimension) - units.origin[dimension]) * units.scale);
+    Real* row = bundle + dimension * width;
+    for (std::size_t element = 0; element < count; ++element)
+      row[element] = static_cast<Real>((points(first + element, dimension) - units.origin[dimension]) * units.scale);
     std::fill(row + count, row + width, row[0]);
     if (!boxed) continue;
     const auto [low, high] = std::ranges::minmax(std::span{row, count});
-    write_side(low, high, tile + (dimensions + 1) * width + 2 * dimension);
+    write_side(low, high, bundle + (dimensions + 1) * width + 2 * dimension);
   }
-  Real* row = tile + dimensions * width;
-  for (std::size_t lane = 0; lane < count; ++lane)
-    row[lane] = weights.empty() ? 1 : static_cast<Real>(weights[first + lane]);
+  Real* row = bundle + dimensions * width;
+  for (std::size_t element = 0; element < count; ++element)
+    row[element] = weights.empty() ? 1 : static_cast<Real>(weights[first + element]);
   std::fill(row + count, row + width, 0);
 }
 
 template <std::floating_point Real>
-buffer<Real> make_tiles(const weighted_points& set, std::size_t width, const executor_ref& exec = {}) {
+buffer<Real> make_bundles(const weighted_points& set, std::size_t width, const executor_ref& exec = {}) {
   const std::size_t dimensions = set.points.columns();
-  const std::size_t size = tile_size(dimensions, width);
+  const std::size_t size = bundle_size(dimensions, width);
   const frame same{dimensions};
   constexpr std::size_t points_per_task = 8192;
-  buffer<Real> tiles(divide_up(set.size(), width) * size);
+  buffer<Real> bundles(divide_up(set.size(), width) * size);
   exec.run(divide_up(set.size(), points_per_task), [&](std::size_t task, std::size_t /*lane*/) {
     for (std::size_t first = task * points_per_task; first < std::min(set.size(), (task + 1) * points_per_task);
          first += width) {
-      std::fill_n(&tiles[first / width * size], size, 0);
-      write_tile(set.source(), set.weights, same, first, width, dimensions <= most_boxed_dimensions,
-                 &tiles[first / width * size]);
+      std::fill_n(&bundles[first / width * size], size, 0);
+      write_bundle(set.source(), set.weights, same, first, width, dimensions <= most_boxed_dimensions,
+                   &bundles[first / width * size]);
     }
   });
-  return tiles;
+  return bundles;
 }
 
 /// Orders points as the leaves of a kd-tree, so that each aligned run of `leaf` × 2^n of them is compact.

@@ -17,7 +17,7 @@
 
 namespace hyperlz {
 
-/// Another process of the team failed. The message names it and gives its reason.
+/// Another rank failed. The message names it and gives its reason.
 struct remote_error : error {
   using error::error;
 };
@@ -29,15 +29,15 @@ struct parcel {
   bool is_outgoing;
 };
 
-/// How the processes of a team reach each other. All of them make the same calls in the same order.
-class team_link {
+/// How ranks reach each other. All of them make the same calls in the same order.
+class transport {
  public:
-  team_link(std::size_t own_rank, std::size_t ranks) : rank{own_rank}, size{ranks} {}
-  team_link(const team_link&) = delete;
-  team_link& operator=(const team_link&) = delete;
-  team_link(team_link&&) = delete;
-  team_link& operator=(team_link&&) = delete;
-  virtual ~team_link() = default;
+  transport(std::size_t own_rank, std::size_t ranks) : rank{own_rank}, size{ranks} {}
+  transport(const transport&) = delete;
+  transport& operator=(const transport&) = delete;
+  transport(transport&&) = delete;
+  transport& operator=(transport&&) = delete;
+  virtual ~transport() = default;
 
   /// The failure of the first rank that has one, on all ranks.
   virtual std::optional<std::string> first_failure(const std::optional<std::string>& mine) = 0;
@@ -52,17 +52,17 @@ class team_link {
   const std::size_t size;
 
  private:
-  friend class team;
+  friend class communicator;
   std::size_t depth_ = 0;
   bool failure_is_known_ = false;
 };
 
-/// Processes that make the same call with the same input, share its work, and all get its result. By default
-/// a team is this process alone. Call it only from the thread that made the call, never from a task.
-class team {
+/// Ranks: processes that make the same call with the same input, share its work, and all get its result. By default
+/// it is this process alone. Call it only from the thread that made the call, never from a task.
+class communicator {
  public:
-  team() = default;
-  explicit team(std::shared_ptr<team_link> link) : link_{link->size > 1 ? std::move(link) : nullptr} {}
+  communicator() = default;
+  explicit communicator(std::shared_ptr<transport> link) : link_{link->size > 1 ? std::move(link) : nullptr} {}
 
   [[nodiscard]] std::size_t rank() const { return link_ ? link_->rank : 0; }
   [[nodiscard]] std::size_t size() const { return link_ ? link_->size : 1; }
@@ -138,17 +138,17 @@ class team {
     if (!link_->failure_is_known_) agree("rank " + std::to_string(rank()) + " failed: " + reason);
   }
 
-  std::shared_ptr<team_link> link_;
+  std::shared_ptr<transport> link_;
 };
 
 namespace detail {
 
 template <class Executor>
-concept has_team = requires(const Executor& exec) { exec.peers(); };
+concept has_peers = requires(const Executor& exec) { exec.peers(); };
 
 template <class Executor>
-team team_of(const Executor& exec) {
-  if constexpr (has_team<Executor>) {
+communicator peers_of(const Executor& exec) {
+  if constexpr (has_peers<Executor>) {
     return exec.peers();
   } else {
     return {};

@@ -22,7 +22,7 @@ class matrix_writer {
  public:
   matrix_writer(const block_sink<Value>& sink, const Distance& measure) : sink_{&sink}, measure_{measure} {}
 
-  [[nodiscard]] block_orders orders(bool is_square, const team& peers) {
+  [[nodiscard]] block_orders orders(bool is_square, const communicator& peers) {
     const std::size_t buffers = (is_stored() ? 0U : 1U) + ((is_square ? !is_stored() : needs_yx<Distance>) ? 1U : 0U);
     return {[this](const indexed_block& block) { write(block); },
             [this, is_square](const tile& place) { deliver(place, is_square); },

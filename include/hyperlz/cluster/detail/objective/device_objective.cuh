@@ -51,25 +51,25 @@ __global__ void __launch_bounds__(pass_warps* gpu::warp_size) pass_over_points(d
   using ops = warp_ops<Real>;
   const std::size_t warp = std::size_t{blockIdx.x} * pass_warps + threadIdx.x / ops::width;
   const std::uint32_t dimensions = job.centres.dimensions;
-  Real* tile = job.scratch + warp * job.scratch_per_warp;
+  Real* bundle = job.scratch + warp * job.scratch_per_warp;
   if (job.sums.wanted())
     job.sums.totals += std::size_t{blockIdx.x % job.sum_copies} * job.centres.count * (dimensions + 1);
-  tile_pass<ops, fixed_point_sums> pass{job.centres, false, job.sums};
+  bundle_pass<ops, fixed_point_sums> pass{job.centres, false, job.sums};
   for (std::size_t run = warp; run < job.runs.count(); run += gridDim.x * pass_warps) {
     double objective = 0;
     for (std::size_t first = job.runs.begin_of(run); first < job.runs.end_of(run); first += ops::width) {
       const auto count = static_cast<std::uint32_t>(lesser<std::size_t>(ops::width, job.runs.end - first));
-      const bool is_used = gpu::warp_lane() < count;
-      const std::size_t point = first + (is_used ? gpu::warp_lane() : 0);
+      const bool is_used = gpu::place_in_warp() < count;
+      const std::size_t point = first + (is_used ? gpu::place_in_warp() : 0);
       const std::size_t row = job.source.row_of(point);
       for (std::uint32_t dimension = 0; dimension < dimensions; ++dimension) {
-        ops::store(static_cast<Real>(job.source.coordinate(row, dimension)), tile + dimension * ops::width);
+        ops::store(static_cast<Real>(job.source.coordinate(row, dimension)), bundle + dimension * ops::width);
       }
-      ops::store(static_cast<Real>(is_used ? job.source.weight(point) : 0), tile + dimensions * ops::width);
-      objective += run_tile(pass, tile, job.shape, job.outputs, first, count, job.centres.count,
-                            tile + (dimensions + 1) * ops::width);
+      ops::store(static_cast<Real>(is_used ? job.source.weight(point) : 0), bundle + dimensions * ops::width);
+      objective += run_bundle(pass, bundle, job.shape, job.outputs, first, count, job.centres.count,
+                              bundle + (dimensions + 1) * ops::width);
     }
-    if (gpu::warp_lane() == 0) job.runs.objectives[run] = objective;
+    if (gpu::place_in_warp() == 0) job.runs.objectives[run] = objective;
   }
 }
 
@@ -86,14 +86,14 @@ struct add_copies {
 
 /// Points in the memory of each device of a set. Each takes an equal share of a pass.
 template <std::floating_point Real, device_executor Executor>
-class device_landscape final : public landscape {
+class device_objective final : public objective_function {
  public:
   /// `sources` has the points for each device. `weights` are for those that are `chosen`.
-  device_landscape(Executor& exec, std::span<const point_source> sources, std::span<const std::size_t> chosen,
+  device_objective(Executor& exec, std::span<const point_source> sources, std::span<const std::size_t> chosen,
                    std::shared_ptr<const std::vector<double>> weights, const frame& units)
-      : landscape{chosen.empty() ? sources.front().size : chosen.size(), sources.front().dimensions, *weights},
+      : objective_function{chosen.empty() ? sources.front().size : chosen.size(), sources.front().dimensions, *weights},
         exec_{&exec},
-        peers_{team_of(exec)},
+        peers_{peers_of(exec)},
         weights_{std::move(weights)},
         run_length_{divide_up<std::size_t>(size(), most_runs * gpu::warp_size) * gpu::warp_size},
         objectives_(divide_up(size(), run_length_)),
@@ -265,7 +265,7 @@ class device_landscape final : public landscape {
   }
 
   Executor* exec_;
-  team peers_;
+  communicator peers_;
   std::shared_ptr<const std::vector<double>> weights_;
   std::size_t run_length_;
   std::vector<double> objectives_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <barrier>
 #include <cstddef>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,7 +14,7 @@
 namespace hyperlz::test {
 
 /// Ranks as threads of one process, which ThreadSanitizer can follow.
-class thread_link final : public team_link {
+class thread_transport final : public transport {
  public:
   struct board {
     explicit board(std::size_t ranks) : meeting{static_cast<std::ptrdiff_t>(ranks)}, posts(ranks) {}
@@ -23,7 +23,7 @@ class thread_link final : public team_link {
     std::vector<const void*> posts;
   };
 
-  thread_link(board& shared, std::size_t own_rank) : team_link{own_rank, shared.posts.size()}, board_{&shared} {}
+  thread_transport(board& shared, std::size_t own_rank) : transport{own_rank, shared.posts.size()}, board_{&shared} {}
 
   std::optional<std::string> first_failure(const std::optional<std::string>& mine) override {
     std::optional<std::string> first;
@@ -60,13 +60,13 @@ class thread_link final : public team_link {
   board* board_;
 };
 
-/// Calls `work(team)` on each of `ranks` threads.
-template <std::invocable<const team&> Work>
+/// Calls `work(communicator)` on each of `ranks` threads.
+template <std::invocable<const communicator&> Work>
 void on_ranks(std::size_t ranks, const Work& work) {
-  thread_link::board shared{ranks};
+  thread_transport::board shared{ranks};
   std::vector<std::jthread> threads;
   for (std::size_t rank = 0; rank < ranks; ++rank)
-    threads.emplace_back([&, rank] { work(team{std::make_shared<thread_link>(shared, rank)}); });
+    threads.emplace_back([&, rank] { work(communicator{std::make_shared<thread_transport>(shared, rank)}); });
 }
 
 }  // namespace hyperlz::test

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/cluster/detail/objective/bundle_pass.hpp>
 #include <hyperlz/cluster/detail/objective/deadline.hpp>
 #include <hyperlz/cluster/detail/objective/smoothing.hpp>
-#include <hyperlz/cluster/detail/objective/tile_pass.hpp>
 #include <hyperlz/core/matrix.hpp>
-#include <hyperlz/core/team.hpp>
+#include <hyperlz/exec/communicator.hpp>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -90,7 +90,7 @@ struct pass_request {
 
 /// Each rank has written the outputs of the points from `first_point(rank)` on, and gets the others'.
 template <std::invocable<std::size_t> FirstPoint>
-void exchange_outputs(const team& peers, const pass_request& request, const FirstPoint& first_point) {
+void exchange_outputs(const communicator& peers, const pass_request& request, const FirstPoint& first_point) {
   peers.exchange(request.outputs.nearest, first_point);
   peers.exchange(request.outputs.second, first_point);
   peers.exchange(request.outputs.to_nearest, first_point);
@@ -99,18 +99,18 @@ void exchange_outputs(const team& peers, const pass_request& request, const Firs
 }
 
 /// Weighted points, wherever they are, as a function of centres. A pass costs far more than a virtual call.
-class landscape {
+class objective_function {
  public:
-  landscape(std::size_t size, std::size_t dimensions, std::span<const double> weights)
+  objective_function(std::size_t size, std::size_t dimensions, std::span<const double> weights)
       : size_{size},
         dimensions_{dimensions},
         weights_{weights},
         mass_{weights.empty() ? static_cast<double>(size) : std::accumulate(weights.begin(), weights.end(), 0.0)} {}
-  landscape(const landscape&) = delete;
-  landscape& operator=(const landscape&) = delete;
-  landscape(landscape&&) = delete;
-  landscape& operator=(landscape&&) = delete;
-  virtual ~landscape() = default;
+  objective_function(const objective_function&) = delete;
+  objective_function& operator=(const objective_function&) = delete;
+  objective_function(objective_function&&) = delete;
+  objective_function& operator=(objective_function&&) = delete;
+  virtual ~objective_function() = default;
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
@@ -146,14 +146,14 @@ struct assignment {
   matrix<double> sums;
   double objective;
 
-  assignment(landscape& land, const matrix<double>& centres)
-      : nearest(land.size()),
-        to_nearest(land.size()),
+  assignment(objective_function& f, const matrix<double>& centres)
+      : nearest(f.size()),
+        to_nearest(f.size()),
         sums{centres.rows(), centres.columns() + 1},
-        objective{land.pass({.centres = centres.values().data(),
-                             .clusters = static_cast<std::uint32_t>(centres.rows()),
-                             .sums = sums.values().data(),
-                             .outputs = {.nearest = nearest.data(), .to_nearest = to_nearest.data()}})} {}
+        objective{f.pass({.centres = centres.values().data(),
+                          .clusters = static_cast<std::uint32_t>(centres.rows()),
+                          .sums = sums.values().data(),
+                          .outputs = {.nearest = nearest.data(), .to_nearest = to_nearest.data()}})} {}
 
   [[nodiscard]] double mass_of(std::size_t centre) const { return sums(centre, sums.columns() - 1); }
 };
@@ -167,16 +167,16 @@ struct two_nearest {
   matrix<double> sums;
   double objective;
 
-  two_nearest(landscape& land, const matrix<double>& centres)
-      : nearest(land.size()),
-        second(land.size()),
-        to_nearest(land.size()),
-        to_second(land.size()),
+  two_nearest(objective_function& f, const matrix<double>& centres)
+      : nearest(f.size()),
+        second(f.size()),
+        to_nearest(f.size()),
+        to_second(f.size()),
         sums{centres.rows(), centres.columns() + 1},
-        objective{land.pass({.centres = centres.values().data(),
-                             .clusters = static_cast<std::uint32_t>(centres.rows()),
-                             .sums = sums.values().data(),
-                             .outputs = {nearest.data(), second.data(), to_nearest.data(), to_second.data()}})} {}
+        objective{f.pass({.centres = centres.values().data(),
+                          .clusters = static_cast<std::uint32_t>(centres.rows()),
+                          .sums = sums.values().data(),
+                          .outputs = {nearest.data(), second.data(), to_nearest.data(), to_second.data()}})} {}
 
   [[nodiscard]] double mass_of(std::size_t centre) const { return sums(centre, sums.columns() - 1); }
 };

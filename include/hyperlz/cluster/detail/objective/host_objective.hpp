@@ -4,9 +4,9 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/cluster/detail/objective/landscape.hpp>
-#include <hyperlz/cluster/detail/objective/tile_set.hpp>
-#include <hyperlz/exec/detail/executor_ref.hpp>
+#include <hyperlz/cluster/detail/objective/bundle_set.hpp>
+#include <hyperlz/cluster/detail/objective/objective_function.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/simd/simd_ops.hpp>
 #include <memory>
 #include <span>
@@ -15,22 +15,22 @@
 
 namespace hyperlz::detail {
 
-/// Adding up a register's lanes is slow, so where there is room each sum keeps them apart until the end.
+/// Adding up a register's elements is slow, so where there is room each sum keeps them apart until the end.
 template <class Ops>
 struct host_sums {
   double* totals;
-  typename Ops::real* by_lane;
+  typename Ops::real* by_element;
 
   [[nodiscard]] bool wanted() const { return totals != nullptr; }
 
-  HYPERLZ_INLINE void add(std::uint32_t index, const typename Ops::lanes& values) const {
-    if (by_lane != nullptr) {
-      Ops::store(Ops::load(by_lane + index * Ops::width) + values, by_lane + index * Ops::width);
+  HYPERLZ_INLINE void add(std::uint32_t index, const typename Ops::packet& values) const {
+    if (by_element != nullptr) {
+      Ops::store(Ops::load(by_element + index * Ops::width) + values, by_element + index * Ops::width);
     } else {
       totals[index] += Ops::sum(values);
     }
   }
-  HYPERLZ_INLINE void add_mass(std::uint32_t index, const typename Ops::lanes& values) const { add(index, values); }
+  HYPERLZ_INLINE void add_mass(std::uint32_t index, const typename Ops::packet& values) const { add(index, values); }
 };
 
 /// How many parts a pass is cut into. It depends on the problem alone, and the parts are added in order.
@@ -40,19 +40,19 @@ inline std::size_t pass_chunks(std::size_t points, std::size_t clusters, std::si
   return std::clamp<std::size_t>(std::min({by_work, by_memory, points / 256}), 1, 128);
 }
 
-/// Points in host memory. Tiles are either kept, or made from the points as a pass reaches them.
+/// Points in host memory. Bundles are either kept, or made from the points as a pass reaches them.
 template <std::floating_point Real>
-class host_landscape final : public landscape {
+class host_objective final : public objective_function {
  public:
-  using kept_tiles = std::shared_ptr<const buffer<Real>>;
+  using kept_bundles = std::shared_ptr<const buffer<Real>>;
 
-  host_landscape(executor_ref exec, const point_source& points, std::span<const double> weights, frame units,
-                 kept_tiles tiles = {})
-      : landscape{points.size, points.dimensions, weights},
+  host_objective(executor_ref exec, const point_source& points, std::span<const double> weights, frame units,
+                 kept_bundles bundles = {})
+      : objective_function{points.size, points.dimensions, weights},
         exec_{std::move(exec)},
         points_{points},
         units_{std::move(units)},
-        tiles_{std::move(tiles)},
+        bundles_{std::move(bundles)},
         scratch_(exec_.lanes()) {}
 
   [[nodiscard]] matrix<double> rows(std::span<const std::size_t> points) const override {
@@ -65,7 +65,7 @@ class host_landscape final : public landscape {
   }
 
  private:
-  static constexpr std::size_t width = host_tile_width;
+  static constexpr std::size_t width = host_bundle_width;
 
   double run_pass(const pass_request& request) override {
     const centre_table<Real> centres = tabulate_centres(request.centres, request.clusters, dimensions(), table_);
@@ -74,22 +74,22 @@ class host_landscape final : public landscape {
     const std::size_t sums = request.sums != nullptr ? request.clusters * (dimensions() + 1) : 0;
     const std::size_t row = divide_up<std::size_t>(2 + sums, 8) * 8;
     const std::size_t chunks = pass_chunks(size(), request.clusters, dimensions());
-    const std::size_t tiles = divide_up(size(), width);
+    const std::size_t bundles = divide_up(size(), width);
     parts_.resize(chunks * row);
     // Loops over two dimensions cost as much as their work, so the search's precision gets a version without.
-    const auto run_tiles = dimensions() == 2 ? &host_landscape::run_chunk < std::same_as<Real, float> ? 2 : 0 >
-                                             : &host_landscape::run_chunk<0>;
-    const team peers = chunks > 1 ? exec_.peers() : team{};
+    const auto run_bundles = dimensions() == 2 ? &host_objective::run_chunk < std::same_as<Real, float> ? 2 : 0 >
+                                               : &host_objective::run_chunk<0>;
+    const communicator peers = chunks > 1 ? exec_.peers() : communicator{};
     const item_range mine = peers.my_share(chunks);
     exec_.run(mine.size(), [&, this](std::size_t task, std::size_t lane) {
       const std::size_t chunk = mine.begin + task;
       std::fill_n(&parts_[chunk * row], row, 0);
-      (this->*run_tiles)(request, centres, chunk * tiles / chunks, (chunk + 1) * tiles / chunks, scratch_[lane],
-                         &parts_[chunk * row]);
+      (this->*run_bundles)(request, centres, chunk * bundles / chunks, (chunk + 1) * bundles / chunks, scratch_[lane],
+                           &parts_[chunk * row]);
     });
     peers.exchange(parts_.data(), [&](std::size_t rank) { return peers.first_of(chunks, rank) * row; });
     exchange_outputs(peers, request, [&, this](std::size_t rank) {
-      return std::min(size(), peers.first_of(chunks, rank) * tiles / chunks * width);
+      return std::min(size(), peers.first_of(chunks, rank) * bundles / chunks * width);
     });
     for (std::size_t chunk = 1; chunk < chunks; ++chunk) {
       for (std::size_t at = 0; at < row; ++at) parts_[at] += parts_[chunk * row + at];
@@ -103,37 +103,38 @@ class host_landscape final : public landscape {
   void run_chunk(const pass_request& request, const centre_table<Real>& centres, std::size_t begin, std::size_t end,
                  buffer<Real>& scratch, double* part) const {
     // Points in the caller's order seldom lie together, so their boxes pay only against very many centres.
-    const bool boxed = dimensions() <= most_boxed_dimensions && (tiles_ || centres.count >= 1024);
-    const std::size_t numbers = tile_size(dimensions(), width);
+    const bool boxed = dimensions() <= most_boxed_dimensions && (bundles_ || centres.count >= 1024);
+    const std::size_t numbers = bundle_size(dimensions(), width);
     const smoothing<Real> shape = request.shape.scaled<Real>(1);
     const std::size_t sums = request.sums != nullptr ? centres.count * (dimensions() + 1) : 0;
     const std::size_t apart = sums <= 4096 && centres.count <= 2 * (end - begin) ? sums : 0;
-    // Kept tiles lie in the order of a kd-tree, so a run of them is near few of many centres.
-    const std::size_t run = tiles_ && boxed && centres.count >= 96
+    // Kept bundles lie in the order of a kd-tree, so a run of them is near few of many centres.
+    const std::size_t run = bundles_ && boxed && centres.count >= 96
                                 ? std::bit_ceil(static_cast<std::size_t>(std::sqrt(centres.count) / 2))
                                 : 0;
     buffer<Real> shortlist(run != 0 ? centres.size() : 0);
     buffer<std::uint32_t> shortlisted(run != 0 ? centres.count : 0);
     const std::size_t smoothing_size = shape.tau > 0 ? smoothing_scratch(centres.count, width) : 0;
     scratch.resize(std::max(scratch.size(), numbers + smoothing_size + apart * width));
-    Real* by_lane = apart != 0 ? &scratch[numbers + smoothing_size] : nullptr;
-    std::fill_n(by_lane, apart * width, 0);
+    Real* by_element = apart != 0 ? &scratch[numbers + smoothing_size] : nullptr;
+    std::fill_n(by_element, apart * width, 0);
     call_widest<widest_ops<Real>>([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
       using ops = simd_ops<Real, Bytes>;
-      tile_pass<ops, host_sums<ops>, Dimensions> pass{centres, boxed, {sums != 0 ? part + 2 : nullptr, by_lane}};
+      bundle_pass<ops, host_sums<ops>, Dimensions> pass{centres, boxed, {sums != 0 ? part + 2 : nullptr, by_element}};
       double objective = 0;
-      for (std::size_t tile = begin; tile < end; ++tile) {
-        if (run != 0 && (tile == begin || (tile & (run - 1)) == 0)) {
-          const auto box = box_around(tiles_->data() + tile * numbers, std::min(end, (tile | (run - 1)) + 1) - tile,
-                                      dimensions(), width);
+      for (std::size_t bundle = begin; bundle < end; ++bundle) {
+        if (run != 0 && (bundle == begin || (bundle & (run - 1)) == 0)) {
+          const auto box = box_around(bundles_->data() + bundle * numbers,
+                                      std::min(end, (bundle | (run - 1)) + 1) - bundle, dimensions(), width);
           pass.narrow_to(box.data(), reach_of(shape, request.outputs), shortlist.data(), shortlisted.data());
         }
-        if (!tiles_) write_tile(points_, weights(), units_, tile * width, width, boxed, scratch.data());
-        objective += run_tile(pass, tiles_ ? tiles_->data() + tile * numbers : scratch.data(), shape, request.outputs,
-                              tile * width, static_cast<std::uint32_t>(std::min(width, size() - tile * width)),
-                              centres.count, scratch.data() + numbers);
+        if (!bundles_) write_bundle(points_, weights(), units_, bundle * width, width, boxed, scratch.data());
+        objective +=
+            run_bundle(pass, bundles_ ? bundles_->data() + bundle * numbers : scratch.data(), shape, request.outputs,
+                       bundle * width, static_cast<std::uint32_t>(std::min(width, size() - bundle * width)),
+                       centres.count, scratch.data() + numbers);
       }
-      for (std::size_t sum = 0; sum < apart; ++sum) part[2 + sum] = ops::sum(ops::load(by_lane + sum * width));
+      for (std::size_t sum = 0; sum < apart; ++sum) part[2 + sum] = ops::sum(ops::load(by_element + sum * width));
       part[0] = objective;
       part[1] = static_cast<double>(pass.work());
     });
@@ -142,36 +143,36 @@ class host_landscape final : public landscape {
   executor_ref exec_;
   point_source points_;
   frame units_;
-  kept_tiles tiles_;
+  kept_bundles bundles_;
   std::vector<buffer<Real>> scratch_;
   buffer<Real> table_;
   buffer<double> parts_;
 };
 
-/// Makes landscapes over a set that is kept in tiles. Each has its own scratch, and all share the tiles.
-class tiled_set {
+/// Makes objectives over a set that is kept in bundles. Each has its own scratch, and all share the bundles.
+class bundled_set {
  public:
-  tiled_set(weighted_points set, bool is_single, const executor_ref& exec = {}) : set_{std::move(set)} {
+  bundled_set(weighted_points set, bool is_single, const executor_ref& exec = {}) : set_{std::move(set)} {
     if (is_single) {
-      singles_ = std::make_shared<buffer<float>>(make_tiles<float>(set_, host_tile_width, exec));
+      singles_ = std::make_shared<buffer<float>>(make_bundles<float>(set_, host_bundle_width, exec));
     } else {
-      doubles_ = std::make_shared<buffer<double>>(make_tiles<double>(set_, host_tile_width, exec));
+      doubles_ = std::make_shared<buffer<double>>(make_bundles<double>(set_, host_bundle_width, exec));
     }
   }
 
   [[nodiscard]] const weighted_points& points() const { return set_; }
   [[nodiscard]] bool is_single() const { return singles_ != nullptr; }
 
-  [[nodiscard]] std::unique_ptr<landscape> landscape_on(const executor_ref& exec) const {
+  [[nodiscard]] std::unique_ptr<objective_function> objective_on(const executor_ref& exec) const {
     const frame same{set_.points.columns()};
-    if (singles_) return std::make_unique<host_landscape<float>>(exec, set_.source(), set_.weights, same, singles_);
-    return std::make_unique<host_landscape<double>>(exec, set_.source(), set_.weights, same, doubles_);
+    if (singles_) return std::make_unique<host_objective<float>>(exec, set_.source(), set_.weights, same, singles_);
+    return std::make_unique<host_objective<double>>(exec, set_.source(), set_.weights, same, doubles_);
   }
 
  private:
   weighted_points set_;
-  host_landscape<float>::kept_tiles singles_;
-  host_landscape<double>::kept_tiles doubles_;
+  host_objective<float>::kept_bundles singles_;
+  host_objective<double>::kept_bundles doubles_;
 };
 
 }  // namespace hyperlz::detail
