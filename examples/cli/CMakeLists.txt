@@ -4,8 +4,8 @@ if(NOT TARGET hyperlz::learn)
 endif()
 
 add_library(hyperlz_commands STATIC command_line.cpp choose_engine.cpp cpu_engine.cpp session.cpp pair_job.cpp
-                                    complexity_command.cpp lz_commands.cpp
- cluster_command.cpp classify_commands.cpp)
+                                    complexity_command.cpp lz_commands.cpp cluster_command.cpp
+                                    classify_command.cpp evaluation.cpp predict_command.cpp)
 target_compile_definitions(hyperlz_commands PRIVATE HYPERLZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hyperlz_commands PUBLIC hyperlz::learn hyperlz_warnings PRIVATE CLI11::CLI11)
 

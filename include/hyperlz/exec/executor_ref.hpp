@@ -6,7 +6,7 @@
 #include <hyperlz/core/executor.hpp>
 #include <hyperlz/exec/communicator.hpp>
 #include <hyperlz/exec/serial.hpp>
-#include <hyperlz/simd/cpu_dispatch.hpp>
+#include <hyperlz/simd/instruction_set.hpp>
 
 namespace hyperlz {
 

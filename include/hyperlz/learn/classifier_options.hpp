@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/learn/neighbor_vote.hpp>
-#include <hyperlz/learn/symbolizer.hpp>
+#include <hyperlz/learn/views.hpp>
 #include <hyperlz/lz/named_distance.hpp>
 #include <vector>
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/cluster/detail/objective/device_points.cuh>
-#include <hyperlz/simd/warp_ops.cuh>
+#include <hyperlz/cluster/detail/objective/fixed_point_sums.cuh>
 
 // In many dimensions an assignment has the shape of a matrix product, and a point to a thread is bound by
 // loads. Here a thread holds the distances between several points and several centres in registers.

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/cluster/detail/objective/bundle_pass.hpp>
 #include <hyperlz/cluster/detail/objective/dense_assign.cuh>
 #include <hyperlz/cluster/detail/objective/device_points.cuh>
+#include <hyperlz/cluster/detail/objective/fixed_point_sums.cuh>
 #include <hyperlz/cluster/detail/objective/rough_assign.cuh>
 #include <hyperlz/exec/detail/staged_copy.cuh>
 #include <hyperlz/exec/device_buffer.cuh>
 #include <hyperlz/exec/device_set.cuh>
-#include <hyperlz/simd/warp_ops.cuh>
 #include <memory>
 #include <numeric>
 #include <optional>

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/cluster/detail/objective/bundle_pass.hpp>
 #include <hyperlz/cluster/detail/objective/bundle_set.hpp>
 #include <hyperlz/cluster/detail/objective/objective_function.hpp>
 #include <hyperlz/exec/executor_ref.hpp>

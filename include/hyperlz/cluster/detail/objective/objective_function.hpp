@@ -4,9 +4,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/cluster/detail/objective/bundle_pass.hpp>
+#include <hyperlz/cluster/detail/objective/bundle_layout.hpp>
 #include <hyperlz/cluster/detail/objective/deadline.hpp>
 #include <hyperlz/cluster/detail/objective/smoothing.hpp>
+#include <hyperlz/cluster/detail/point_source.hpp>
 #include <hyperlz/core/matrix.hpp>
 #include <hyperlz/exec/communicator.hpp>
 #include <numeric>
@@ -14,29 +15,6 @@
 #include <vector>
 
 namespace hyperlz::detail {
-
-/// A caller's points of either precision.
-struct point_source {
-  const void* data = nullptr;
-  std::size_t size = 0;
-  std::size_t dimensions = 0;
-  std::size_t stride = 0;
-  bool is_double = false;
-
-  point_source() = default;
-  template <std::floating_point Real>
-  explicit point_source(matrix_view<const Real> points)
-      : data{points.data()},
-        size{points.rows()},
-        dimensions{points.columns()},
-        stride{points.stride()},
-        is_double{sizeof(Real) == sizeof(double)} {}
-
-  HYPERLZ_HOST_DEVICE double operator()(std::size_t point, std::size_t dimension) const {
-    const std::size_t at = point * stride + dimension;
-    return is_double ? static_cast<const double*>(data)[at] : static_cast<const float*>(data)[at];
-  }
-};
 
 /// Scaling by this rounds nothing.
 inline double power_of_two_near(double value) {
@@ -65,19 +43,6 @@ struct frame {
     }
   }
 };
-
-template <std::floating_point Real>
-centre_table<Real> tabulate_centres(const double* rows, std::uint32_t count, std::size_t dimensions,
-                                    buffer<Real>& memory) {
-  centre_table<Real> table{nullptr, count, static_cast<std::uint32_t>(dimensions)};
-  memory.resize(table.size());
-  for (std::uint32_t dimension = 0; dimension < dimensions; ++dimension) {
-    for (std::uint32_t centre = 0; centre < table.stride(); ++centre)
-      memory[dimension * table.stride() + centre] = table.entry(rows, centre, dimension);
-  }
-  table.coordinates = memory.data();
-  return table;
-}
 
 /// One pass over all points.
 struct pass_request {

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/cluster/detail/objective/bundle_pass.hpp>
+#include <hyperlz/cluster/detail/objective/fixed_point_sums.cuh>
 #include <hyperlz/cluster/detail/search/search_context.hpp>
 #include <hyperlz/exec/device_buffer.cuh>
 #include <hyperlz/exec/device_set.cuh>
 #include <hyperlz/optim/lbfgs.hpp>
-#include <hyperlz/simd/warp_ops.cuh>
 #include <span>
 #include <vector>
 

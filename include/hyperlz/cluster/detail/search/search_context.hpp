@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <hyperlz/cluster/detail/objective/host_objective.hpp>
+#include <hyperlz/cluster/detail/objective/kd_sorter.hpp>
 #include <hyperlz/cluster/detail/objective/layered_set.hpp>
 #include <hyperlz/cluster/detail/search/candidate.hpp>
 #include <hyperlz/cluster/detail/search/seeding.hpp>

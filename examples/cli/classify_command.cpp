@@ -1,17 +1,12 @@
-// classify and predict.
-
 #include <hyperlz/io/formats.hpp>
-#include <hyperlz/io/plot/heat_map.hpp>
 #include <hyperlz/learn/baselines.hpp>
 #include <hyperlz/learn/cross_validate.hpp>
 #include <hyperlz/learn/model_file.hpp>
 #include <hyperlz/learn/scores.hpp>
-#include <iomanip>
 #include <numeric>
-#include <sstream>
 
 #include "commands.hpp"
-#include "tables.hpp"
+#include "evaluation.hpp"
 
 namespace hyperlz::cli {
 namespace {
@@ -54,56 +49,6 @@ std::string paper_sums(session& run, engine& worker, const dataset& items) {
   return "instances: " + std::to_string(items.size()) +
          "\nsum of c(X): " + std::to_string(std::accumulate(own.begin(), own.end(), std::uint64_t{0})) +
          "\nsum of c(XY): " + std::to_string(joint) + "\n";
-}
-
-std::string confusion_text(const confusion& table) {
-  std::size_t name_width = 0;
-  for (const std::string& name : table.classes) name_width = std::max(name_width, name.size());
-  const auto width = static_cast<int>(std::to_string(std::ranges::max(table.counts.values())).size() + 1);
-  std::ostringstream text;
-  text << "confusion matrix (a row is a true class; columns are the predictions, in the same order):\n";
-  for (std::size_t row = 0; row < table.classes.size(); ++row) {
-    text << "  " << std::left << std::setw(static_cast<int>(name_width)) << detail::printable(table.classes[row])
-         << std::right << " |";
-    for (const std::uint64_t count : table.counts.row(row)) text << std::setw(width) << count;
-    text << '\n';
-  }
-  return text.str();
-}
-
-std::size_t classes_among(std::vector<std::string> labels, const std::vector<std::string>& more) {
-  labels.insert(labels.end(), more.begin(), more.end());
-  return class_index{labels}.size();
-}
-
-struct evaluation {
-  std::vector<std::string> predicted;
-  std::vector<std::string> majority;
-  std::vector<std::string> tfidf;
-};
-
-void report(session& run, const table_file& out, const dataset& items, const evaluation& result) {
-  const double score = accuracy(items.labels, result.predicted);
-
-  if (out.path != "-") {
-    save_rows(run, out, "name\tclass\tpredicted", items.size(),
-              [&](std::string& text, std::size_t item, char separator) {
-                io::append_cell(text, items.names[item]);
-                io::append_cell(text += separator, items.labels[item]);
-                io::append_cell(text += separator, result.predicted[item]);
-              });
-  }
-  if (!run.options.plot.empty()) {
-    const confusion table{items.labels, result.predicted};
-    run.save(run.options.plot,
-             io::confusion_svg("Accuracy " + detail::rounded(100 * score, 3) + "%", table.counts, table.classes));
-  }
-  constexpr std::size_t most_printed = 60;
-  run.print(line_of("accuracy", score) + line_of("majority baseline", accuracy(items.labels, result.majority)) +
-            (result.tfidf.empty() ? "" : line_of("TF-IDF baseline", accuracy(items.labels, result.tfidf))) +
-            (classes_among(items.labels, result.predicted) <= most_printed
-                 ? confusion_text({items.labels, result.predicted})
-                 : ""));
 }
 
 evaluation evaluate_by_folds(session& run, const dataset& items, const classifier_options& wanted) {
@@ -165,60 +110,6 @@ void run_classify(const settings& options) {
          {learned.trained.predict(run.distances(), test), std::vector(test.size(), majority_class(items.labels)),
           options.tfidf ? tfidf_baseline{items}.predict(test, wanted.neighbors, wanted.weight)
                         : std::vector<std::string>{}});
-}
-
-void run_predict(const settings& options) {
-  const table_file out{options.output, {}};
-  session run{options};
-  const model learned = load_model(run.list({options.model}).front().path);
-  const dataset& known = learned.trained.training;
-
-  // New files are read as the training files were, but for what the command line says.
-  const io::read_options& given = options.reading;
-  options.refuse({"--labels"}, "predict, which uses none");
-  io::read_options reading = learned.reading_for_new_files();
-  if (given.format != io::item_format::by_extension) reading.format = given.format;
-  if (!given.label.empty()) reading.label = given.label;
-  reading.label_is_optional = given.label.empty();
-  if (!given.columns.empty() && reading.format == io::item_format::labeled_lines)
-    reading.format = io::item_format::table;
-  if (!given.columns.empty()) reading.columns = given.columns;
-  if (given.window != 0) reading.window = given.window;
-  if (given.step != 0 || given.window != 0) reading.step = given.step;
-  if (given.separator) reading.separator = given.separator;
-  if (given.has_header) reading.has_header = given.has_header;
-  if (given.axes) reading.axes = given.axes;
-  if (options.given.contains("--missing")) reading.missing = given.missing;
-  reading.fasta_by_file |= given.fasta_by_file;
-  reading.memory = given.memory;
-  if (reading.window == 0) options.refuse({"--step"}, "a model without windows");
-  std::vector<io::item_format> formats;
-  for (const io::source& file : run.list(options.inputs)) {
-    const io::item_format named = io::format_of(file.path, reading);
-    formats.push_back(named != io::item_format::by_extension ? named
-                      : known.has_records                    ? io::item_format::fasta
-                      : known.table.width != 0               ? io::item_format::table
-                                                             : named);
-  }
-  detail::refuse_unused_options(given, formats, options.inputs.front().string());
-  const dataset items = run.load(options.inputs, reading, known);
-  run.reserve_symbols(items, learned.trained.rule.options.views);
-  run.start(describe(items) + ", against " + describe(known),
-            2 * pair_seconds(items, known) * static_cast<double>(learned.trained.symbolizers.size() + 2) / 2);
-
-  const std::size_t count = std::min(options.k.value_or(3), known.size());
-  const std::vector<prediction> predictions = learned.trained.explain(run.distances(), items, count);
-  std::string header = "name\tpredicted";
-  for (std::size_t rank = 1; rank <= count; ++rank)
-    header += "\tnearest" + std::to_string(rank) + "\tdistance" + std::to_string(rank);
-  save_rows(run, out, header, items.size(), [&](std::string& text, std::size_t item, char separator) {
-    io::append_cell(text, items.names[item]);
-    io::append_cell(text += separator, predictions[item].label);
-    for (std::size_t rank = 0; rank < count; ++rank) {
-      io::append_cell(text += separator, known.names[predictions[item].nearest[rank]]);
-      io::append_number(text += separator, predictions[item].distances[rank]);
-    }
-  });
 }
 
 }  // namespace hyperlz::cli
