@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 4.4)
 project(hyperlz VERSION 0.3.0 DESCRIPTION "Exact LZ76 distance matrices on CPUs and GPUs" LANGUAGES CXX)
 
+option(HYPERLZ_BUILD_COMPILED "Offer hyperlz::compiled, which the programs below need" ON)
 option(HYPERLZ_BUILD_CLI "Build the hyperlz command" ${PROJECT_IS_TOP_LEVEL})
 option(HYPERLZ_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(HYPERLZ_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HYPERLZ_MPI "Look for MPI, for hyperlz::mpi and hyperlz-mpi" ${PROJECT_IS_TOP_LEVEL})
-option(HYPERLZ_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(HYPERLZ_INSTALL "Install the headers, hyperlz::compiled and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
@@ -18,11 +19,17 @@ target_include_directories(hyperlz INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE
                                              "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
 if(HYPERLZ_BUILD_CLI OR HYPERLZ_BUILD_TESTS OR HYPERLZ_BUILD_BENCHMARKS)
+  set(HYPERLZ_BUILD_COMPILED ON)
+  include(cmake/programs.cmake)
+elseif(HYPERLZ_BUILD_COMPILED AND PROJECT_IS_TOP_LEVEL)
   include(cmake/programs.cmake)
 endif()
 include(cmake/components.cmake)
 if(TARGET hyperlz_warnings)
   include(cmake/adapters.cmake)
+endif()
+if(HYPERLZ_BUILD_COMPILED)
+  include(cmake/compiled.cmake)
 endif()
 
 if(HYPERLZ_INSTALL)

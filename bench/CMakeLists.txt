@@ -9,7 +9,7 @@ if(HYPERLZ_CUDA)
 else()
   add_library(bench_support STATIC no_gpu_benchmarks.cpp)
 endif()
-target_link_libraries(bench_support PUBLIC hyperlz::io hyperlz::cuda hyperlz_warnings benchmark::benchmark)
+target_link_libraries(bench_support PUBLIC hyperlz::compiled hyperlz::io hyperlz::cuda hyperlz_warnings benchmark::benchmark)
 target_link_libraries(bench_support PUBLIC hyperlz_adapters)
 
 function(hyperlz_add_benchmark name)

@@ -29,6 +29,24 @@ void time_matrix(benchmark::State& state, gpu::device_set& exec, input& set) {
   if (result != on_cpu[set.name()]) state.SkipWithError("the CPU's matrix differs");
 }
 
+/// A matrix, and with `clusters` its rows' labels, with the items and the results in device memory or in the host's.
+void time_pipeline(benchmark::State& state, input& set, bool is_resident, std::size_t clusters) {
+  gpu::device_set& exec = first_gpu();
+  std::string joined;
+  std::vector<std::size_t> ends{0};
+  for (const std::string& item : set.items()) ends.push_back((joined += item).size());
+  const gpu::device_matrix<char> symbols{exec, joined};
+  const gpu::device_matrix<std::size_t> offsets{exec, ends};
+  const auto run = [&](const auto& items) {
+    const auto distances = distance_matrix(exec, items);
+    if (clusters != 0)
+      state.counters["objective"] = hscm{{.clusters = clusters, .effort = 0.1}}.fit(exec, distances.view()).objective;
+  };
+  const auto once = [&] { is_resident ? run(gpu::sequences{symbols, offsets}) : run(set.items()); };
+  once();  // fills the pools
+  for ([[maybe_unused]] auto iteration : state) once();
+}
+
 /// The part of a matrix that each further GPU repeats.
 void time_index(benchmark::State& state, input& set) {
   const sequences& items = set.items();
@@ -41,6 +59,9 @@ void add_lz_gpu_benchmarks(const arguments& given) {
   if (gpu::device_count() == 0) return;
   for (const auto& set : given.sequence_sets()) {
     add("matrix/" + set->name(), [set](auto& state) { time_matrix<automatic>(state, first_gpu(), *set); });
+    add("resident/" + set->name(), [set](auto& state) { time_pipeline(state, *set, true, 0); });
+    add("clusters/" + set->name(), [set](auto& state) { time_pipeline(state, *set, false, 8); });
+    add("resident_clusters/" + set->name(), [set](auto& state) { time_pipeline(state, *set, true, 8); });
     add("suffix_array/" + set->name(), [set](auto& state) { time_matrix<suffix_array>(state, first_gpu(), *set); });
     add("index/" + set->name(), [set](auto& state) { time_index(state, *set); });
     add("within_1GB/" + set->name(), [set](auto& state) {

@@ -3,7 +3,7 @@ find_package(doctest REQUIRED)
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-target_link_libraries(test_support INTERFACE hyperlz::io hyperlz_warnings doctest::doctest)
+target_link_libraries(test_support INTERFACE hyperlz::compiled hyperlz::io hyperlz_warnings doctest::doctest)
 
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC test_support)
@@ -57,7 +57,7 @@ endif()
 if(HYPERLZ_CUDA)
   add_library(gpu_test_main STATIC gpu_main.cu)
   target_link_libraries(gpu_test_main PUBLIC test_support hyperlz::cuda)
-  hyperlz_add_test(gpu gpu_test_main lz/searchers_test.cu cluster/hscm_test.cu)
+  hyperlz_add_test(gpu gpu_test_main lz/searchers_test.cu lz/device_data_test.cu cluster/hscm_test.cu)
 endif()
 
 # Objects of two GCCs cannot share -flto, so both halves go through the one that nvcc uses.
@@ -78,6 +78,10 @@ foreach(concept IN ITEMS executor distance searcher quasi_newton)
                        PASS_REGULAR_EXPRESSION "(satisfaction of |does not satisfy |because |concept hyperlz::)[^ a-z]*${concept}"
                        FAIL_REGULAR_EXPRESSION " error: .* error: ")
 endforeach()
+
+add_test(NAME cpu_fallback
+         COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/cpu_fallback"
+                 "-DCXX=${CMAKE_CXX_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/cpu_fallback.cmake")
 
 # nvcc is slow, so only the first of these uses it.
 set(nvcc "$<$<BOOL:${HYPERLZ_CUDA}>:${CMAKE_CUDA_COMPILER}>")

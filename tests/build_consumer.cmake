@@ -27,3 +27,17 @@ run("${CMAKE_COMMAND}" -S "${WORK}/consumer" -B "${WORK}/build" "${location}" "-
     "-DCMAKE_CUDA_COMPILER=${NVCC}")
 run("${CMAKE_COMMAND}" --build "${WORK}/build")
 run("${WORK}/build/consumer")
+
+# An installed hyperlz::compiled must print what the headers do, in a project with CUDA and in one without.
+if(MODE STREQUAL "find_package")
+  execute_process(COMMAND "${WORK}/build/consumer" OUTPUT_VARIABLE expected)
+  run("${CMAKE_COMMAND}" -S "${WORK}/consumer" -B "${WORK}/no_cuda" "${location}" "-DCMAKE_CXX_COMPILER=${CXX}"
+      -DCMAKE_CUDA_COMPILER=)
+  foreach(folder IN ITEMS build no_cuda)
+    run("${CMAKE_COMMAND}" --build "${WORK}/${folder}" --target quick_consumer)
+    execute_process(COMMAND "${WORK}/${folder}/quick_consumer" OUTPUT_VARIABLE printed COMMAND_ERROR_IS_FATAL ANY)
+    if(NOT printed STREQUAL expected)
+      message(FATAL_ERROR "hyperlz::compiled printed '${printed}', and the headers '${expected}'")
+    endif()
+  endforeach()
+endif()

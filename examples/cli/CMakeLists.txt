@@ -7,7 +7,7 @@ add_library(hyperlz_commands STATIC command_line.cpp choose_engine.cpp cpu_engin
                                     complexity_command.cpp lz_commands.cpp cluster_command.cpp
                                     classify_command.cpp evaluation.cpp predict_command.cpp)
 target_compile_definitions(hyperlz_commands PRIVATE HYPERLZ_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hyperlz_commands PUBLIC hyperlz::learn hyperlz_warnings PRIVATE CLI11::CLI11)
+target_link_libraries(hyperlz_commands PUBLIC hyperlz::compiled hyperlz::learn hyperlz_warnings PRIVATE CLI11::CLI11)
 
 if(HYPERLZ_CUDA)
   target_sources(hyperlz_commands PRIVATE gpu_engine.cu)

@@ -45,7 +45,7 @@ std::string paper_sums(session& run, engine& worker, const dataset& items) {
   const auto add = [&](const tile& /*block*/, matrix_view<const count_t> counts) {
     joint = std::accumulate(counts.data(), counts.data() + counts.rows() * counts.columns(), joint);
   };
-  worker.measure({&list, nullptr, distance_name::lzd, block_sink<count_t>{.take = add}}, {});
+  worker.measure({&list, nullptr, joint_complexity{}, block_sink<count_t>{.take = add}}, {});
   return "instances: " + std::to_string(items.size()) +
          "\nsum of c(X): " + std::to_string(std::accumulate(own.begin(), own.end(), std::uint64_t{0})) +
          "\nsum of c(XY): " + std::to_string(joint) + "\n";

@@ -16,8 +16,7 @@ namespace hyperlz::cli {
 struct matrix_request {
   const sequence_list* rows;
   const sequence_list* columns;  ///< The rows again if null
-  distance_name distance;
-  /// Counts are c(XY), whatever the distance.
+  any_distance distance;
   std::variant<block_sink<double>, block_sink<float>, block_sink<count_t>> sink;
 };
 

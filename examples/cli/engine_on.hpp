@@ -1,9 +1,7 @@
 #pragma once
 
 #include <hyperlz/hyperlz.hpp>
-#include <span>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 
@@ -14,22 +12,9 @@ namespace hyperlz::cli {
 
 /// The searcher that `--searcher` names.
 struct named_searcher {
+  static constexpr bool takes_device_memory = true;
+
   searcher_name name;
-
-  template <class... Indexes>
-  struct any_index {
-    std::variant<Indexes...> index;
-
-    [[nodiscard]] std::span<const count_t> complexities() const {
-      return std::visit([](const auto& chosen) { return chosen.complexities(); }, index);
-    }
-    [[nodiscard]] tile joint_part(const tile& whole) const {
-      return std::visit([&](const auto& chosen) { return detail::joint_part_of(chosen, whole); }, index);
-    }
-    void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
-      std::visit([&](const auto& chosen) { chosen.count(pairs, out, lane); }, index);
-    }
-  };
 
   [[nodiscard]] index_memory memory(const job_size& job) const {
     if (name == searcher_name::automaton) return automaton::memory(job);
@@ -38,13 +23,10 @@ struct named_searcher {
   }
 
   template <executor Executor>
-  [[nodiscard]] auto index(Executor& exec, const packed_corpus& items) const {
-    using result = any_index<decltype(automatic{}.index(exec, items)), decltype(automaton{}.index(exec, items)),
-                             decltype(suffix_array{}.index(exec, items)), decltype(scan{}.index(exec, items))>;
-    if (name == searcher_name::automaton) return result{automaton{}.index(exec, items)};
-    if (name == searcher_name::suffix_array) return result{suffix_array{}.index(exec, items)};
-    if (name == searcher_name::scan) return result{scan{}.index(exec, items)};
-    return result{automatic{}.index(exec, items)};
+  [[nodiscard]] any_index index(Executor& exec, const packed_corpus& items) const {
+    if (name == searcher_name::automaton) return automaton::index(exec, items);
+    if (name == searcher_name::suffix_array) return suffix_array::index(exec, items);
+    return name == searcher_name::scan ? scan::index(exec, items) : automatic::index(exec, items);
   }
 };
 
@@ -78,15 +60,12 @@ class engine_on final : public engine {
 
   void measure(const matrix_request& request, const run_options& run) override {
     std::visit(
-        [&, this]<class Value>(const block_sink<Value>& sink) {
-          if constexpr (std::same_as<Value, count_t>) {
-            measure_with(request, sink, joint_complexity{}, run);
-          } else {
-            visit_distance(request.distance,
-                           [&, this](const auto& formula) { this->measure_with(request, sink, formula, run); });
-          }
+        [&, this]<class List>(const List& rows, const auto& sink) {
+          request.columns != nullptr
+              ? distance_blocks(exec_, rows, std::get<List>(*request.columns), sink, request.distance, search_, run)
+              : distance_blocks(exec_, rows, sink, request.distance, search_, run);
         },
-        request.sink);
+        *request.rows, request.sink);
   }
 
   clustering cluster(const point_view& points, const hscm_options& options, optimizer_name optimizer,
@@ -100,18 +79,6 @@ class engine_on final : public engine {
   }
 
  private:
-  template <matrix_value Value, distance Distance>
-  void measure_with(const matrix_request& request, const block_sink<Value>& sink, const Distance& formula,
-                    const run_options& run) {
-    std::visit(
-        [&, this]<class List>(const List& rows) {
-          request.columns != nullptr
-              ? distance_blocks(exec_, rows, std::get<List>(*request.columns), sink, formula, search_, run)
-              : distance_blocks(exec_, rows, sink, formula, search_, run);
-        },
-        *request.rows);
-  }
-
   distributed<Local> exec_;
   named_searcher search_;
 };

@@ -31,11 +31,12 @@ class pair_job {
   /// Says how much of the job an earlier run finished.
   void announce(const io::journal& progress) const;
 
-  /// `held` is the memory that the result takes.
+  /// `held` is the memory that the result takes. Counts are c(XY), whatever the distance.
   template <matrix_value Value>
   void measure(const block_sink<Value>& sink, std::size_t held) {
     progress_bar bar{run_->options};
-    engine_->measure({&row_list_, is_square() ? nullptr : &column_list_, formula_, sink},
+    const any_distance measure = std::same_as<Value, count_t> ? any_distance{joint_complexity{}} : formula_;
+    engine_->measure({&row_list_, is_square() ? nullptr : &column_list_, measure, sink},
                      run_->run_options_with(bar, held));
   }
 

@@ -4,6 +4,7 @@
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/io/output_file.hpp>
 #include <hyperlz/io/read_dataset.hpp>
+#include <hyperlz/lz/automatic.hpp>
 #include <system_error>
 
 namespace hyperlz::cli {
@@ -25,14 +26,6 @@ std::size_t bytes_of(const dataset& items) {
   for (std::size_t item = 1; item < items.signals.size(); ++item)
     shared += items.signals[item].overlap_with(items.signals[item - 1]) * items.signals[item].columns();
   return (total_length(items) - shared) * (items.has_series() ? sizeof(double) : 1) + 160 * items.size();
-}
-
-/// One core's time for a symbol of one item after another. Bit sets take the shorter series of several channels; past
-/// them, more channels mean shorter phrases.
-double symbol_nanoseconds(double length, double channels) {
-  if (length < 512) return 0.25;
-  if (channels > 1 && length < std::min(45'000., 2048 * channels)) return 0.3 + length / channels / 1000;
-  return (length < 8192 ? 0.5 : 2) + (channels - 1) / 3;
 }
 
 }  // namespace
@@ -146,10 +139,10 @@ run_options session::run_options_with(progress_bar& bar, std::size_t held) const
 }
 
 measurer session::distances() {
-  const auto fill = [this](const sequence_list& rows, const sequence_list* columns, distance_name name,
+  const auto fill = [this](const sequence_list& rows, const sequence_list* columns, const any_distance& formula,
                            matrix_view<float> out) {
     progress_bar bar{options};
-    engine_->measure({&rows, columns, name, block_sink<float>{.storage = out}},
+    engine_->measure({&rows, columns, formula, block_sink<float>{.storage = out}},
                      run_options_with(bar, out.rows() * out.columns() * sizeof(float)));
   };
   return {fill, host};
@@ -170,15 +163,13 @@ std::string describe(const dataset& items) {
          (classes.has_labels() ? ", " + counted(classes.size(), "class") : "");
 }
 
-double indexing_seconds(const dataset& items) { return 35e-9 * static_cast<double>(total_length(items)); }
+double indexing_seconds(const dataset& items) { return automatic::seconds_to_index(total_length(items)); }
 
 double pair_seconds(const dataset& rows, const dataset& columns) {
-  const double channels = columns.has_series() ? static_cast<double>(columns.signals.front().columns()) : 1;
+  const std::size_t channels = columns.has_series() ? columns.signals.front().columns() : 1;
   double row_seconds = 0;
-  for (std::size_t item = 0; item < columns.size(); ++item) {
-    const auto length = static_cast<double>(length_of(columns, item));
-    row_seconds += 1e-9 * (10 + length * symbol_nanoseconds(length, channels));
-  }
+  for (std::size_t item = 0; item < columns.size(); ++item)
+    row_seconds += automatic::seconds_to_count(length_of(columns, item), channels);
   return row_seconds * static_cast<double>(rows.size()) + indexing_seconds(rows) +
          (&rows == &columns ? 0 : indexing_seconds(columns));
 }

@@ -24,8 +24,7 @@ struct table_file {
       : path{std::move(named)}, extension{detail::lower_case(path.extension().string())} {
     std::string known = ".csv, .tsv";
     for (const std::string_view other : others) (known += ", ") += other;
-    if (extension.empty() || extension == ".csv" || extension == ".tsv" ||
-        std::ranges::find(others, extension) != others.end())
+    if (extension.empty() || extension == ".csv" || extension == ".tsv" || std::ranges::contains(others, extension))
       return;
     throw input_error{path.string() + ": the extension picks the format, and must be one of " + known};
   }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cmath>
+#include <hyperlz/cluster/detail/backend.hpp>
 #include <hyperlz/cluster/hscm.hpp>
 #include <hyperlz/optim/bfgs.hpp>
 #include <numeric>
@@ -250,8 +251,8 @@ inline std::vector<double> evaluate(detail::objective_function& f, const matrix<
 template <class Executor>
 void check_gradient(Executor& exec) {
   const blobs set{200, 3, 5, 2, 1.5};
-  detail::backend_for<Executor> place{exec, detail::point_source{set.points.view()}, {}, lbfgs{}};
-  const auto f = place.all_points(detail::frame{3});
+  const auto place = detail::backend_maker_for(exec)(detail::point_source{set.points.view()}, {});
+  const auto f = place->all_points(detail::frame{3});
   for (detail::smoothing<double> shape :
        {detail::published_smoothing(0.3, 1.2, 0.05), detail::truncated_smoothing(0.4)}) {
     shape.tolerance = 1e-12;

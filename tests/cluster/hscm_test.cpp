@@ -1,6 +1,7 @@
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/exec/distributed.hpp>
 #include <hyperlz/exec/thread_pool.hpp>
+#include <hyperlz/simd/simd_ops.hpp>
 
 #include "hscm_cases.hpp"
 #include "support/instructions.hpp"
@@ -44,15 +45,15 @@ TEST_CASE_TEMPLATE("the root matches bisection", Ops, detail::simd_ops<double, 1
     };
     CHECK(phi(shape.lone_root) == doctest::Approx(shape.epsilon));
     const auto root = detail::solve_root<Ops>(shape, typename Ops::packet{0.01}, thetas.data(), 4, slopes.data());
-    for (std::uint32_t lane = 0; lane < Ops::width; ++lane) {
+    for (std::uint32_t element = 0; element < Ops::width; ++element) {
       double low = -100;
       double high = 100;
       for (int round = 0; round < 60; ++round) {
         double total = 0;
-        for (const double gap : gaps) total += phi((low + high) / 2 - gap * lane);
+        for (const double gap : gaps) total += phi((low + high) / 2 - gap * element);
         (total < shape.epsilon ? low : high) = (low + high) / 2;
       }
-      CHECK(Ops::element(root.above_nearest, lane) == doctest::Approx(low).epsilon(1e-9));
+      CHECK(Ops::element(root.above_nearest, element) == doctest::Approx(low).epsilon(1e-9));
     }
   }
 }
@@ -61,14 +62,14 @@ TEST_CASE("boxes drop no centre that counts") {
   const blobs set{2000, 2, 150, 8};
   const detail::weighted_points sorted = detail::kd_sorter{{set.points, std::vector<double>(2000, 1)}, 16}.sorted({});
   const detail::bundled_set bundles{sorted, false};
-  detail::host_objective<double> plain{{}, sorted.source(), {}, detail::frame{2}};
+  const auto plain = detail::make_host_objective({}, sorted.source(), {}, detail::frame{2});
   for (const auto& shape : {detail::smoothing<double>{}, detail::truncated_smoothing(0.7)}) {
-    const std::vector<double> expected = evaluate(plain, set.centres, shape);
+    const std::vector<double> expected = evaluate(*plain, set.centres, shape);
     const std::vector<double> actual = evaluate(*bundles.objective_on({}), set.centres, shape);
     for (std::size_t at = 0; at < expected.size(); ++at) REQUIRE(actual[at] == doctest::Approx(expected[at]));
   }
   const detail::two_nearest boxed{*bundles.objective_on({}), set.centres};
-  CHECK(boxed.second == detail::two_nearest{plain, set.centres}.second);
+  CHECK(boxed.second == detail::two_nearest{*plain, set.centres}.second);
 }
 
 TEST_CASE("no leaf's mean lies in the gap between groups") {
@@ -84,9 +85,10 @@ TEST_CASE("no leaf's mean lies in the gap between groups") {
 TEST_CASE("only a smoothed pass takes a coarser layer, and gives nearly the same objective for less work") {
   const blobs set{4000, 2, 6, 3, 2};
   const auto sorted = std::make_shared<detail::bundled_set>(
-      detail::kd_sorter{{set.points, std::vector<double>(4000, 1)}, detail::layer_ratio}.sorted({}), true);
+      detail::kd_sorter{{set.points, std::vector<double>(4000, 1)}, detail::objective_tuning::layer_ratio}.sorted({}),
+      true);
   const detail::layered_set layers{sorted, 1, 6};
-  REQUIRE(layers.terms().size() == detail::most_layers);
+  REQUIRE(layers.terms().size() == detail::objective_tuning::most_layers);
   CHECK(evaluate(*layers.objective_on({}), set.centres, {}) == evaluate(*sorted->objective_on({}), set.centres, {}));
   for (const detail::layer_terms& terms : layers.terms().subspan(1)) {
     const auto shape = detail::truncated_smoothing(1.01 * terms.least_tau);
@@ -162,12 +164,12 @@ TEST_CASE("the search's moves are smoothed too") {
 
 TEST_CASE("an empty cluster is filled without a whole pass, to the labels of one") {
   const blobs set{300, 3, 4, 1};
-  detail::host_objective<double> f{{}, detail::point_source{set.points.view()}, {}, detail::frame{3}};
+  const auto f = detail::make_host_objective({}, detail::point_source{set.points.view()}, {}, detail::frame{3});
   matrix<double> centres{7, 3, 1e6};
   std::ranges::copy(set.centres.values(), &centres(2, 0));
-  detail::assignment seen{f, centres};
-  REQUIRE(detail::fill_empty_clusters(f, centres, seen));
-  const detail::assignment again{f, centres};
+  detail::assignment seen{*f, centres};
+  REQUIRE(detail::fill_empty_clusters(*f, centres, seen));
+  const detail::assignment again{*f, centres};
   CHECK(seen.nearest == again.nearest);
   CHECK(seen.objective == doctest::Approx(again.objective));
   CHECK(seen.mass_of(6) == again.mass_of(6));

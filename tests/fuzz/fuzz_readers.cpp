@@ -16,7 +16,7 @@ void read_model(const test::scratch_folder& folder, char version, std::string by
   bytes.insert(0, std::string{"HLZMODEL"} + version + std::string(3, '\0'));
   const std::uint32_t sum = io::checksum(bytes);
   const model loaded = load_model(folder.write("input", bytes.append(reinterpret_cast<const char*>(&sum), sizeof sum)));
-  const auto fill = [](const sequence_list&, const sequence_list*, distance_name, matrix_view<float> out) {
+  const auto fill = [](const sequence_list&, const sequence_list*, const any_distance&, matrix_view<float> out) {
     std::fill_n(out.data(), out.rows() * out.columns(), 0.5F);
   };
   static_cast<void>(loaded.trained.explain({fill, {}}, loaded.trained.training, 2));

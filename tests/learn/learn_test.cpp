@@ -3,6 +3,8 @@
 #include <hyperlz/cluster/hscm.hpp>
 #include <hyperlz/exec/thread_pool.hpp>
 #include <hyperlz/learn.hpp>
+#include <hyperlz/learn/detail/kernel.hpp>
+#include <hyperlz/learn/detail/ridge_regression.hpp>
 #include <set>
 
 #include "support/instructions.hpp"
@@ -253,6 +255,29 @@ TEST_CASE("the ridge does not amplify noise in a direction that its kernel hardl
   };
   CHECK(gain(0) > 80);
   CHECK(gain(detail::noise_in(spectrum.values)) == doctest::Approx(1 / (0.012 + 0.12)).epsilon(1e-3));
+}
+
+TEST_CASE("a distance of the user's own trains, predicts and is asked for by its model") {
+  dataset items;
+  for (const char* text : {"abababababab", "babababababb", "the quick brown fox", "the quick brown dog"})
+    items.add(text, text, text[1] == 'h' ? "words" : "pattern");
+  serial exec;
+  const measurer measure = measurer_on(exec);
+  const auto farthest_first = [](const pair_complexity& c) { return -lzd_symmetric{}(c); };
+  const classifier trained =
+      classifier::fit(measure, items, {.kind = classifier_kind::knn, .distance = farthest_first});
+  const texts swapped{"words", "words", "pattern", "pattern"};
+  CHECK(trained.predict(measure, items) == swapped);
+
+  const scratch_folder folder;
+  save_model(folder / "own", {trained, {}});
+  CHECK(load_model(folder / "own", farthest_first).trained.predict(measure, items) == swapped);
+  CHECK(message_of<input_error>([&] { load_model(folder / "own"); }).contains("which load_model must be given"));
+  CHECK(message_of<input_error>([&] { load_model(folder / "own", cosine{}); }).contains("another distance"));
+
+  save_model(folder / "named", {classifier::fit(measure, items, {.distance = cosine{}}), {}});
+  CHECK(load_model(folder / "named").trained.rule.options.distance == distance_name::cosine);
+  CHECK_THROWS_AS(load_model(folder / "named", farthest_first), input_error);
 }
 
 TEST_CASE("models of earlier versions open, and keep their rules") {

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <hyperlz/hyperlz.hpp>
+#include <hyperlz/lz/detail/suffix/suffix_sort.hpp>
 #include <numeric>
 
 #include "support/brute_force.hpp"

@@ -51,7 +51,7 @@ TEST_CASE_TEMPLATE("a matrix is its formula of brute-force counts", Distance, lz
       REQUIRE(std::isfinite(square(x, y)));
     }
   }
-  CHECK(distance_matrix<double>(exec, items, items, Distance{}) == square);
+  CHECK(distance_matrix<double>(exec, items, items, any_distance{name_of<Distance>().value()}) == square);
 }
 
 TEST_CASE("a lambda is a distance, and sees c(YX)") {

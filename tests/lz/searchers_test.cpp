@@ -1,4 +1,6 @@
 #include <hyperlz/exec/distributed.hpp>
+#include <hyperlz/lz/detail/automaton/host_automaton_index.hpp>
+#include <mutex>
 
 #include "searcher_cases.hpp"
 #include "support/instructions.hpp"
@@ -47,7 +49,7 @@ struct faulty_searcher {
   bool fails_a_tile = false;
 
   struct faulty_index {
-    detail::host_suffix_index real;
+    any_index real;
     bool fails;
 
     [[nodiscard]] std::span<const count_t> complexities() const { return real.complexities(); }
@@ -59,7 +61,7 @@ struct faulty_searcher {
 
   faulty_index index(executor auto& exec, const packed_corpus& items) const {
     if (items.size() > most_items) throw std::bad_alloc{};
-    return {{exec, items}, fails_a_tile};
+    return {suffix_array::index(exec, items), fails_a_tile};
   }
 };
 
@@ -73,6 +75,44 @@ TEST_CASE("blocks shrink when an allocation fails, and a lane's failure reaches 
   CHECK_THROWS_AS(static_cast<void>(pair_counts(exec, items, faulty_searcher{.most_items = 0})), std::bad_alloc);
   CHECK_THROWS_WITH(static_cast<void>(pair_counts(exec, items, faulty_searcher{.fails_a_tile = true})),
                     "one lane failed");
+}
+
+namespace {
+
+/// Asks for tiles of its own shape, and notes those that it gets. Its index cannot be moved.
+struct shaped_searcher {
+  tile_shape shape;
+  std::vector<tile>* seen;
+
+  struct shaped_index {
+    const shaped_searcher* owner;
+    any_index real;
+    std::mutex unmovable{};
+
+    [[nodiscard]] std::span<const count_t> complexities() const { return real.complexities(); }
+    [[nodiscard]] shaped_corner preferred_tiles(const tile& whole) const { return {whole, owner->shape}; }
+    void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
+      owner->seen->push_back(pairs);
+      real.count(pairs, out, lane);
+    }
+  };
+
+  shaped_index index(executor auto& exec, const packed_corpus& items) const {
+    return {this, suffix_array::index(exec, items)};
+  }
+};
+
+}  // namespace
+
+TEST_CASE("an index gets the tiles that it asks for") {
+  const std::vector<symbols> items = generator{29}.near_periodic(30, 100, 3);
+  std::vector<tile> seen;
+  CHECK(pair_counts(serial{}, items, shaped_searcher{{1, 1, 1, 10, 100, 3, 10}, &seen}) ==
+        pair_counts(serial{}, items));
+  CHECK(seen.size() == 30);
+  CHECK(std::ranges::all_of(seen,
+                            [](const tile& pairs) { return pairs.rows.size() == 3 && pairs.columns.size() == 10; }));
+  CHECK_THROWS_AS(static_cast<void>(pair_counts(serial{}, items, shaped_searcher{{}, &seen})), input_error);
 }
 
 TEST_CASE("the caller's own failure to allocate ends the job, and no block comes twice") {
@@ -134,7 +174,7 @@ TEST_CASE("each way to walk counts as the suffix array does, with any instructio
     for (const std::size_t top : {seed, 30U, 58 + seed}) {
       const tile pairs{{top, std::min(items.size(), top + 32)}, {seed, items.size()}};
       matrix<count_t> expected{pairs.rows.size(), pairs.columns.size()};
-      suffix_array{}.index(exec, packed).count(pairs, expected.view(), 0);
+      suffix_array::index(exec, packed).count(pairs, expected.view(), 0);
       for (const method way : {method::by_rows, method::bit_sets, method::joint}) {
         CAPTURE(static_cast<int>(way));
         matrix<count_t> counts{expected.rows(), expected.columns()};

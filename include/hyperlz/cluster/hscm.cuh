@@ -1,94 +1,106 @@
 #pragma once
 
-#include <cuda_runtime.h>
-
-#include <concepts>
 #include <cstddef>
-#include <future>
-#include <hyperlz/cluster/detail/objective/device_objective.cuh>
-#include <hyperlz/cluster/detail/search/block_solver.cuh>
+#include <cstdint>
+#include <hyperlz/cluster/detail/search/block_descent.cuh>
 #include <hyperlz/cluster/hscm.hpp>
-#include <memory>
-#include <optional>
+#include <hyperlz/exec/device_matrix.cuh>
+#include <hyperlz/exec/device_set.cuh>
 #include <span>
+#include <utility>
 #include <vector>
 
-namespace hyperlz::detail {
+namespace hyperlz {
+namespace gpu {
 
-template <class Executor>
-class device_backend final : public backend {
- public:
-  /// Each device reads the caller's points in place if they are in its memory, and otherwise takes a copy.
+/// A `hyperlz::clustering` whose centres and labels are in device memory.
+struct clustering {
+  device_matrix<double> centres;
+  device_matrix<std::uint32_t> labels;  ///< One column
+  double objective = 0;
+  std::size_t occupied = 0;
+  hscm_work work;
+  hscm_stop stop = hscm_stop::finished;
+};
+
+}  // namespace gpu
+
+namespace detail {
+
+template <class Devices>
+backend_maker device_backend_maker(const Devices& devices, const batch_kernel& kernel);
+
+/// Ranks exchange their outputs in host memory, so with several the results come by way of that.
+template <class Devices>
+struct device_clustering {
+  static backend_maker maker(const Devices& devices) { return device_backend_maker(devices, {}); }
+
   template <quasi_newton Optimizer>
-  device_backend(Executor& exec, const point_source& points, std::span<const double> weights,
-                 const Optimizer& optimizer)
-      : exec_{&exec},
-        weights_{std::make_shared<std::vector<double>>(weights.begin(), weights.end())},
-        sources_(exec.devices(), points),
-        copies_(exec.devices()) {
-    if constexpr (std::same_as<Optimizer, lbfgs>) in_kernel_ = optimizer;
-    exec.for_each_device([&, this](std::size_t device, const gpu::stream& queue) {
-      cudaPointerAttributes where{};
-      gpu::check(cudaPointerGetAttributes(&where, points.data), "find where the points are");
-      if (where.type == cudaMemoryTypeDevice && where.device == queue.device) return;
-      const std::size_t bytes =
-          ((points.size - 1) * points.stride + points.dimensions) * (points.is_double ? sizeof(double) : sizeof(float));
-      if (where.type == cudaMemoryTypeUnregistered) {
-        copies_[device] = {queue, bytes};
-        staged_copy(exec, device, copies_[device].data(), points.data, bytes, cudaMemcpyHostToDevice);
-      } else {
-        copies_[device] = {queue, std::span{static_cast<const std::byte*>(points.data), bytes}};
-      }
-      sources_[device].data = copies_[device].data();
-    });
-  }
-
-  executor_ref host() override { return executor_ref{exec_->host()}; }
-
-  std::unique_ptr<objective_function> all_points(const frame& units) override {
-    return some_points(units, {}, weights_);
-  }
-
-  /// The host is idle for much of a fit, and fresh memory is slow to touch.
-  std::function<std::vector<std::uint32_t>()> promise_labels(std::size_t points) override {
-    const auto policy = points >= (1U << 18) ? std::launch::async : std::launch::deferred;
-    return [labels = std::make_shared<std::future<std::vector<std::uint32_t>>>(
-                std::async(policy, label_storage, points))] { return labels->get(); };
-  }
-
-  search_context make_context(const frame& units, const weighted_sample& sample, std::size_t clusters) override {
-    const std::size_t dimensions = sources_.front().dimensions;
-    const std::size_t searched = sample.size() / leaf_size(sample.size(), clusters, dimensions);
-    if (in_kernel_ && units.is_single &&
-        block_solver<Executor>::suits(exec_->queue(0), searched, clusters, dimensions, *in_kernel_)) {
-      search_context context = make_host_context(host(), *all_points(units), sample, clusters, true);
-      context.open_lanes(host());
-      context.batches = std::make_unique<block_solver<Executor>>(*exec_, *context.layers, *in_kernel_);
-      context.speed = 16;
-      return context;
+  static backend_maker maker(const Devices& devices, const Optimizer& optimizer) {
+    if constexpr (batched_quasi_newton<Optimizer>) {
+      return device_backend_maker(devices, make_batch_kernel(optimizer));
+    } else {
+      return maker(devices);
     }
-    // Boxes spare the host nearly all of many centres, and a device has none for points in the caller's order.
-    if (dimensions <= most_merged_dimensions && clusters >= 256)
-      return make_host_context(host(), *all_points(units), sample, clusters, units.is_single);
-    search_context context;
-    context.objective = some_points(units, sample.points, std::make_shared<std::vector<double>>(sample.weights));
-    context.speed = 32;
-    return context;
+  }
+
+  template <quasi_newton Optimizer>
+  static gpu::clustering fit(const Devices& devices, const point_source& points, const Optimizer& optimizer,
+                             const hscm_options& options, const fit_inputs& inputs) {
+    gpu::clustering result;
+    devices.peers().together([&] {
+      result.labels = {devices, points.size, 1};
+      const clustering found =
+          fit_points(maker(devices, optimizer), devices.peers(), points, any_optimizer{optimizer}, options, inputs,
+                     devices.peers().size() == 1 ? result.labels.data() : nullptr);
+      if (!found.labels.empty()) result.labels = {devices, found.labels};
+      result = {{devices, found.centres.values(), points.dimensions},
+                std::move(result.labels),
+                found.objective,
+                found.occupied,
+                found.work,
+                found.stop};
+    });
+    return result;
+  }
+
+  static gpu::device_matrix<std::uint32_t> predict(const Devices& devices, gpu::device_view<const double> centres,
+                                                   const point_source& points) {
+    return measure(devices, centres, points, &point_outputs::nearest, 1);
+  }
+
+  static gpu::device_matrix<double> transform(const Devices& devices, gpu::device_view<const double> centres,
+                                              const point_source& points) {
+    return measure(devices, centres, points, &point_outputs::to_all, centres.rows());
   }
 
  private:
-  std::unique_ptr<objective_function> some_points(const frame& units, std::span<const std::size_t> chosen,
-                                                  std::shared_ptr<const std::vector<double>> weights) {
-    if (units.is_single)
-      return std::make_unique<device_objective<float, Executor>>(*exec_, sources_, chosen, std::move(weights), units);
-    return std::make_unique<device_objective<double, Executor>>(*exec_, sources_, chosen, std::move(weights), units);
+  template <class T>
+  static gpu::device_matrix<T> measure(const Devices& devices, gpu::device_view<const double> centres,
+                                       const point_source& points, T* point_outputs::* output, std::size_t columns) {
+    gpu::device_matrix<T> result;
+    devices.peers().together([&] {
+      result = {devices, points.size, columns};
+      const gpu::stream& queue = devices.caller();
+      const matrix_view<const double> from = centres.raw();
+      std::vector<double> copy(from.rows() == 0 ? 0 : (from.rows() - 1) * from.stride() + from.columns());
+      queue.copy(copy.data(), from.data(), copy.size() * sizeof(double));
+      queue.wait();
+      point_outputs outputs{.is_on_device = devices.peers().size() == 1};
+      std::vector<T> on_host(outputs.is_on_device ? 0 : result.size());
+      outputs.*output = outputs.is_on_device ? result.data() : on_host.data();
+      measure_points(maker(devices), devices.peers(), {copy.data(), from.rows(), from.columns(), from.stride()}, points,
+                     outputs);
+      queue.copy(result.data(), on_host.data(), on_host.size() * sizeof(T));
+      queue.wait();
+    });
+    return result;
   }
-
-  Executor* exec_;
-  std::shared_ptr<const std::vector<double>> weights_;
-  std::optional<lbfgs> in_kernel_;  ///< Other policies run on the host, with a launch for each evaluation
-  std::vector<point_source> sources_;
-  std::vector<gpu::device_buffer<std::byte>> copies_;
 };
 
-}  // namespace hyperlz::detail
+}  // namespace detail
+}  // namespace hyperlz
+
+#ifndef HYPERLZ_COMPILED_CUDA
+#include <hyperlz/cluster/detail/hscm_impl.cuh>
+#endif

@@ -2,11 +2,16 @@
 
 #include <concepts>
 #include <cstdint>
-#include <hyperlz/cluster/detail/fit.hpp>
+#include <functional>
+#include <hyperlz/cluster/detail/point_source.hpp>
 #include <hyperlz/cluster/options.hpp>
-#include <hyperlz/core/executor.hpp>
+#include <hyperlz/core/device_view.hpp>
 #include <hyperlz/core/matrix.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
+#include <hyperlz/optim/detail/any_optimizer.hpp>
 #include <hyperlz/optim/lbfgs.hpp>
+#include <memory>
+#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -18,24 +23,40 @@ concept coordinate = std::same_as<std::remove_const_t<T>, float> || std::same_as
 
 namespace detail {
 
-/// Ranks repeat the small steps of a fit, and must all come to the same results.
-inline instruction_scope round_alike(const communicator& peers) {
-  return instruction_scope{
-      static_cast<instruction_set>(peers.least(static_cast<std::uint64_t>(instructions_in_use())))};
+class backend;
+using backend_maker = std::function<std::shared_ptr<backend>(const point_source&, std::span<const double> weights)>;
+
+backend_maker host_backend_maker(const executor_ref& exec);
+
+/// The labels go to `device_labels` if that is given, unless the result has them.
+clustering fit_points(const backend_maker& make, const communicator& peers, const point_source& points,
+                      const any_optimizer& optimizer, const hscm_options& options, const fit_inputs& inputs,
+                      std::uint32_t* device_labels = nullptr);
+
+void measure_points(const backend_maker& make, const communicator& peers, matrix_view<const double> centres,
+                    const point_source& points, const point_outputs& outputs);
+
+/// What only GPUs need, which hscm.cuh defines.
+template <class Devices>
+struct device_clustering;
+
+/// Only a fit needs an optimizer.
+template <executor Executor, quasi_newton... Optimizer>
+backend_maker backend_maker_for(Executor& exec, const Optimizer&... optimizer) {
+  if constexpr (device_executor<Executor>) {
+    await_caller(exec);
+    return device_clustering<device_ref_for<Executor>>::maker(exec, optimizer...);
+  } else {
+    return host_backend_maker(exec);
+  }
 }
-
-template <class Executor>
-class device_backend;
-
-template <executor Executor>
-using backend_for = host_or_device<Executor, host_backend, device_backend<Executor>>;
 
 }  // namespace detail
 
 /// The Hyperbolic Smoothing Clustering Method: finds centres that minimise the sum of squared distances from
 /// points to the nearest of them.
 ///
-/// Points are rows of a view, in host memory or, for a `gpu::device_set`, in host or device memory. A seed
+/// Points are rows of a view, in host memory or, for a `device_executor`, in host or device memory. A seed
 /// gives the same result for any number of threads, and on GPUs from run to run. Bad input throws
 /// `input_error`.
 template <class QuasiNewton = lbfgs>
@@ -49,18 +70,8 @@ class hscm {
 
   template <executor Executor, coordinate Real>
   [[nodiscard]] clustering fit(Executor&& exec, matrix_view<Real> points, const fit_inputs& inputs = {}) const {
-    clustering result;
-    const communicator peers = detail::peers_of(exec);
-    peers.together([&, this] {
-      const detail::point_source source{matrix_view<const Real>{points}};
-      detail::check_fit(source, options_, inputs);
-      const detail::instruction_scope rounding = detail::round_alike(peers);
-      const detail::scaled_weights weights{inputs.weights};
-      detail::backend_for<std::remove_reference_t<Executor>> place{exec, source, weights.values, optimizer_};
-      const detail::any_optimizer optimizer{optimizer_};
-      result = detail::fit_run{place, peers, source, weights.unit, optimizer, options_, inputs}.run();
-    });
-    return result;
+    return detail::fit_points(detail::backend_maker_for(exec, optimizer_), detail::peers_of(exec),
+                              detail::point_source{points}, detail::any_optimizer{optimizer_}, options_, inputs);
   }
 
   /// Each point's nearest centre, the first of equals, by distances in double precision.
@@ -68,7 +79,8 @@ class hscm {
   [[nodiscard]] std::vector<std::uint32_t> predict(Executor&& exec, matrix_view<const double> centres,
                                                    matrix_view<Real> points) const {
     std::vector<std::uint32_t> labels = detail::label_storage(points.rows());
-    measure(exec, centres, points, {.nearest = labels.data()});
+    detail::measure_points(detail::backend_maker_for(exec), detail::peers_of(exec), centres,
+                           detail::point_source{points}, {.nearest = labels.data()});
     return labels;
   }
 
@@ -77,27 +89,41 @@ class hscm {
   [[nodiscard]] matrix<double> transform(Executor&& exec, matrix_view<const double> centres,
                                          matrix_view<Real> points) const {
     auto distances = matrix<double>::for_overwrite(points.rows(), centres.rows());
-    measure(exec, centres, points, {.to_all = distances.values().data()});
+    detail::measure_points(detail::backend_maker_for(exec), detail::peers_of(exec), centres,
+                           detail::point_source{points}, {.to_all = distances.values().data()});
     return distances;
   }
 
- private:
-  template <executor Executor, coordinate Real>
-  void measure(Executor& exec, matrix_view<const double> centres, matrix_view<Real> points,
-               const detail::point_outputs& outputs) const {
-    detail::peers_of(exec).together([&, this] {
-      const detail::point_source source{matrix_view<const Real>{points}};
-      detail::check_sizes(source, centres.rows());
-      detail::check_centres(centres, points.columns());
-      detail::backend_for<Executor> place{exec, source, {}, optimizer_};
-      const std::unique_ptr<detail::objective_function> all = place.all_points(detail::frame{points.columns()});
-      detail::require_same_problem(detail::peers_of(exec), *all, {}, {.centres = centres});
-      detail::measure(*all, matrix<double>{centres}, outputs);
-    });
+  // The same three for a `gpu::device_view`, which leave their results in device memory: a `gpu::clustering`, or a
+  // `gpu::device_matrix`. Each waits for the caller's stream, and returns when its results are complete.
+
+  template <device_executor Executor, coordinate Real>
+  [[nodiscard]] auto fit(Executor&& exec, gpu::device_view<Real> points, const fit_inputs& inputs = {}) const {
+    return detail::device_clustering<detail::device_ref_for<Executor>>::fit(exec, detail::point_source{points.raw()},
+                                                                            optimizer_, options_, inputs);
   }
 
+  template <device_executor Executor, coordinate Real>
+  [[nodiscard]] auto predict(Executor&& exec, gpu::device_view<const double> centres,
+                             gpu::device_view<Real> points) const {
+    return detail::device_clustering<detail::device_ref_for<Executor>>::predict(exec, centres,
+                                                                                detail::point_source{points.raw()});
+  }
+
+  template <device_executor Executor, coordinate Real>
+  [[nodiscard]] auto transform(Executor&& exec, gpu::device_view<const double> centres,
+                               gpu::device_view<Real> points) const {
+    return detail::device_clustering<detail::device_ref_for<Executor>>::transform(exec, centres,
+                                                                                  detail::point_source{points.raw()});
+  }
+
+ private:
   hscm_options options_;
   QuasiNewton optimizer_;
 };
 
 }  // namespace hyperlz
+
+#ifndef HYPERLZ_COMPILED
+#include <hyperlz/cluster/detail/hscm_impl.hpp>
+#endif

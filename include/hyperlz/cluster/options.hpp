@@ -11,6 +11,10 @@
 
 namespace hyperlz {
 
+inline constexpr std::size_t max_clusters = std::size_t{1} << 23;
+inline constexpr std::size_t max_points = (std::size_t{1} << 32) - 1;
+inline constexpr std::size_t max_centre_values = std::size_t{1} << 28;  ///< Clusters × dimensions
+
 enum class hscm_method : std::uint8_t {
   search,  ///< Truncated smoothing as the local solver of a search over solutions
   paper,   ///< The published method: one descent through a fixed schedule

@@ -7,6 +7,14 @@
 #define HYPERLZ_HOST_DEVICE
 #endif
 
+/// Marks a definition in an `_impl` header. A program that links `hyperlz::compiled` leaves those headers out, and
+/// sees only the declarations.
+#ifdef HYPERLZ_BUILDING_COMPILED
+#define HYPERLZ_IMPL
+#else
+#define HYPERLZ_IMPL inline
+#endif
+
 /// These enclose such templates whose arguments may exist on one side only, such as a CPU's vector type.
 /// Each instance is used only on its own side, which nvcc cannot tell. Its warnings about implicit conversions
 /// have no place in the source, so a function that makes one also needs HYPERLZ_CONVERTS_PACKETS.

@@ -40,15 +40,5 @@ namespace detail {
   throw limit_error{name + " is longer than the limit of " + std::to_string(max_sequence_length) + " symbols an item"};
 }
 
-/// A symbol's bits as a small non-negative number, whether or not its type is signed.
-template <symbol Symbol>
-constexpr std::uint32_t symbol_value(Symbol value) {
-  if constexpr (sizeof(Symbol) == 1) {
-    return static_cast<std::uint8_t>(value);
-  } else {
-    return static_cast<std::make_unsigned_t<Symbol>>(value);
-  }
-}
-
 }  // namespace detail
 }  // namespace hyperlz

@@ -23,6 +23,7 @@ class device_buffer {
   /// The elements are unwritten.
   device_buffer(const stream& queue, std::size_t size) : queue_{queue}, size_{size} {
     if (size == 0) return;
+    const detail::device_guard guard{queue.context};
     void* memory = nullptr;
     check(cudaMallocFromPoolAsync(&memory, size * sizeof(T), queue.pool, queue.handle), "allocate device memory");
     data_ = {static_cast<T*>(memory), release{queue.handle, queue.context}};
@@ -30,32 +31,32 @@ class device_buffer {
 
   /// If `values` lie in ordinary host memory, they may be changed as soon as this returns.
   device_buffer(const stream& queue, std::span<const T> values) : device_buffer{queue, values.size()} {
-    if (size_ == 0) return;
-    check(cudaMemcpyAsync(data(), values.data(), values.size_bytes(), cudaMemcpyDefault, queue.handle),
-          "copy to the device");
+    if (size_ != 0) queue.copy(data(), values.data(), values.size_bytes());
   }
 
   [[nodiscard]] T* data() const { return data_.get(); }
   [[nodiscard]] std::size_t size() const { return size_; }
 
   void fill_bytes(unsigned char byte) const {
-    if (size_ != 0) check(cudaMemsetAsync(data(), byte, size_ * sizeof(T), queue_.handle), "clear device memory");
+    if (size_ == 0) return;
+    const detail::device_guard guard{queue_.context};
+    check(cudaMemsetAsync(data(), byte, size_ * sizeof(T), queue_.handle), "clear device memory");
   }
 
-  /// Copies the elements from `first` on to `out`. Each copy to the host waits for the stream.
+  /// Copies the elements from `first` on to `out`. Each such copy waits for the stream.
   void copy_to(std::span<T> out, std::size_t first = 0) const {
     if (out.empty()) return;
-    check(cudaMemcpyAsync(out.data(), data() + first, out.size_bytes(), cudaMemcpyDeviceToHost, queue_.handle),
-          "copy from the device");
+    queue_.copy(out.data(), data() + first, out.size_bytes());
     queue_.wait();
   }
 
   /// Copies dense rows to `out`.
   void copy_to(matrix_view<T> out) const {
     if (out.stride() == out.columns()) return copy_to(std::span{out.data(), out.rows() * out.columns()});
+    const detail::device_guard guard{queue_.context};
     const std::size_t row_bytes = out.columns() * sizeof(T);
     check(cudaMemcpy2DAsync(out.data(), out.stride() * sizeof(T), data(), row_bytes, row_bytes, out.rows(),
-                            cudaMemcpyDeviceToHost, queue_.handle),
+                            cudaMemcpyDefault, queue_.handle),
           "copy from the device");
     queue_.wait();
   }
@@ -85,6 +86,7 @@ class device_buffer {
 /// Runs a CUB algorithm, given as `call(scratch, bytes)`, with the scratch memory that it asks for.
 template <std::invocable<void*, std::size_t&> Call>
 void run_cub(const stream& queue, const Call& call) {
+  const detail::device_guard guard{queue.context};
   std::size_t bytes = 0;
   check(call(nullptr, bytes), "plan a CUB algorithm");
   const device_buffer<std::byte> scratch{queue, bytes + 1};

@@ -7,10 +7,12 @@
 #include <hyperlz/exec/communicator.hpp>
 #include <hyperlz/exec/serial.hpp>
 #include <hyperlz/simd/instruction_set.hpp>
+#include <type_traits>
 
 namespace hyperlz {
 
-/// Any executor behind one type, so that large algorithms are compiled once. By default it is `serial`.
+/// Any executor behind one type, so that large algorithms are compiled once. The executor must outlive it.
+/// By default it is `serial`.
 class executor_ref {
   using task_type = std::function<void(std::size_t, std::size_t)>;
 
@@ -18,8 +20,8 @@ class executor_ref {
   executor_ref() = default;
 
   template <executor Executor>
-    requires(!std::same_as<Executor, executor_ref>)
-  explicit executor_ref(Executor& exec)
+    requires(!std::same_as<std::remove_const_t<Executor>, executor_ref>)
+  executor_ref(Executor& exec)
       : lanes_{exec.lanes()},
         peers_{detail::peers_of(exec)},
         run_{[&exec](std::size_t count, const task_type& task) { exec.run(count, task); }} {}

@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <hyperlz/core/arithmetic.hpp>
 #include <hyperlz/exec/cuda_error.cuh>
+#include <hyperlz/exec/detail/device_guard.cuh>
 #include <hyperlz/simd/warp.cuh>
+#include <string>
 
 namespace hyperlz::gpu {
 
@@ -21,7 +23,30 @@ struct stream {
   std::size_t memory_limit = 0;
   std::size_t max_shared_bytes = 0;  ///< For one block
 
-  void wait() const { check(cudaStreamSynchronize(handle), "finish its queued work"); }
+  void wait() const {
+    const detail::device_guard guard{context};
+    check(cudaStreamSynchronize(handle), "finish its queued work");
+  }
+
+  /// Queues a copy between any two kinds of memory.
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    const detail::device_guard guard{context};
+    if (bytes != 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, handle), "copy memory");
+  }
+
+  [[nodiscard]] cudaPointerAttributes locate(const void* memory) const {
+    const detail::device_guard guard{context};
+    cudaPointerAttributes where{};
+    check(cudaPointerGetAttributes(&where, memory), "find where memory lies");
+    return where;
+  }
+
+  /// Throws `input_error` unless this device's kernels can reach `memory`. `what` is a plural.
+  void require_reach(const void* memory, const std::string& what) const {
+    const cudaPointerAttributes where = locate(memory);
+    if (where.type == cudaMemoryTypeUnregistered || (where.type == cudaMemoryTypeDevice && where.device != device))
+      throw input_error{what + " must be in the memory of the executor's first GPU, number " + std::to_string(device)};
+  }
 };
 
 struct launch_shape {
@@ -30,9 +55,11 @@ struct launch_shape {
   std::size_t shared_bytes = 0;
 };
 
+/// Queues a kernel, and throws `cuda_error` if that fails.
 template <class... Parameters, class... Arguments>
 void launch(const stream& queue, void (*kernel)(Parameters...), const launch_shape& shape,
             const Arguments&... arguments) {
+  const detail::device_guard guard{queue.context};
   if (shape.shared_bytes != 0) {
     // Lanes share this setting, so each raises it as far as it goes and none lowers it for another.
     cudaFuncAttributes attributes{};

@@ -3,12 +3,20 @@
 #include <filesystem>
 #include <hyperlz/core/dataset.hpp>
 #include <hyperlz/core/executor.hpp>
-#include <hyperlz/io/detail/dataset_reader.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/io/read_options.hpp>
 #include <hyperlz/io/sources.hpp>
 #include <span>
 
-namespace hyperlz::io {
+namespace hyperlz {
+namespace detail {
+
+dataset read_files(const executor_ref& exec, std::span<const io::source> files, const io::read_options& options,
+                   const dataset& earlier);
+
+}  // namespace detail
+
+namespace io {
 
 /// Reads the files at once, and gives their items in order. An item with no label of its own takes its
 /// subfolder's name or, where there are several files and some hold several items, its file's.
@@ -17,10 +25,7 @@ namespace hyperlz::io {
 template <executor Executor>
 dataset read_dataset(Executor&& exec, std::span<const source> files, const read_options& options = {},
                      const dataset& earlier = {}) {
-  const executor_ref host{exec};
-  return detail::dataset_reader{host, files, options,
-                                earlier.size() == 0 ? detail::precedent{} : detail::precedent{earlier}}
-      .read();
+  return detail::read_files(detail::host_of(exec), files, options, earlier);
 }
 
 template <executor Executor>
@@ -29,4 +34,9 @@ dataset read_dataset(Executor&& exec, const std::filesystem::path& file_or_folde
   return read_dataset(exec, list_sources({&file_or_folder, 1}), options, earlier);
 }
 
-}  // namespace hyperlz::io
+}  // namespace io
+}  // namespace hyperlz
+
+#ifndef HYPERLZ_COMPILED_IO
+#include <hyperlz/io/detail/read_dataset_impl.hpp>
+#endif

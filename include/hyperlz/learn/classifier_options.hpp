@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <hyperlz/learn/neighbor_vote.hpp>
 #include <hyperlz/learn/views.hpp>
-#include <hyperlz/lz/named_distance.hpp>
+#include <hyperlz/lz/any_distance.hpp>
 #include <vector>
 
 namespace hyperlz {
@@ -17,7 +17,7 @@ enum class classifier_kind : std::uint8_t {
 
 struct classifier_options {
   classifier_kind kind = classifier_kind::ridge;
-  distance_name distance = distance_name::lzd_symmetric;
+  any_distance distance = lzd_symmetric{};                     ///< Any `distance`, or a `distance_name`
   std::vector<symbolizer_options> views = classifier_views();  ///< For series
   std::size_t neighbors = 1;
   vote_weight weight = vote_weight::equal;

@@ -7,7 +7,10 @@
 #include <hyperlz/learn/embedding.hpp>
 #include <hyperlz/learn/encoder.hpp>
 #include <hyperlz/learn/landmarks.hpp>
+#include <numeric>
 #include <optional>
+#include <span>
+#include <tuple>
 #include <vector>
 
 // Sequences are clustered in three steps: `embed_items`, `hscm::fit` on its points, and `typical_items`.
@@ -15,7 +18,7 @@ namespace hyperlz {
 
 struct embedding_options {
   std::size_t dimensions = 2;  ///< Twice the number of clusters works well
-  distance_name distance = distance_name::lzd_symmetric;
+  any_distance distance = lzd_symmetric{};
   std::vector<symbolizer_options> views = default_views();
   std::size_t landmarks = 0;  ///< 0 is all items, or 1,500 of them past `automatic_landmarks`
   std::uint64_t seed = 0;
@@ -39,9 +42,12 @@ inline item_embedding embed_items(const measurer& measure, const dataset& items,
       embed(detail::mean_distances(measure, {&encoded, all}, {&encoded, references}, options.distance), references,
             options.dimensions),
       {}};
-  detail::row_major<double> directions = detail::as_eigen(result.coordinates);
-  for (auto row : directions.rowwise()) row.normalize();
-  result.directions = detail::from_eigen<double>(directions);
+  result.directions = result.coordinates;
+  for (std::size_t item = 0; item < items.size(); ++item) {
+    const std::span<double> row = result.directions.row(item);
+    const double length = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
+    for (double& value : row) value = length > 0 ? value / length : 0;
+  }
   return result;
 }
 
@@ -51,9 +57,9 @@ inline std::vector<std::optional<std::size_t>> typical_items(const matrix<double
   std::vector<double> least(typical.size(), HUGE_VAL);
   for (std::size_t item = 0; item < points.rows(); ++item) {
     const std::uint32_t cluster = fit.labels[item];
-    const double distance =
-        (detail::as_eigen(points).row(static_cast<Eigen::Index>(item)) - detail::as_eigen(fit.centres).row(cluster))
-            .squaredNorm();
+    double distance = 0;
+    for (std::size_t at = 0; at < points.columns(); ++at)
+      distance += std::pow(points(item, at) - fit.centres(cluster, at), 2);
     if (distance < least[cluster]) std::tie(least[cluster], typical[cluster]) = std::pair{distance, item};
   }
   return typical;

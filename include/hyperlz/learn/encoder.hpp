@@ -7,7 +7,8 @@
 #include <hyperlz/core/dataset.hpp>
 #include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/learn/symbolizer.hpp>
-#include <hyperlz/lz/named_distance.hpp>
+#include <hyperlz/lz/any_distance.hpp>
+#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,7 +24,8 @@ using sequence_list =
 /// How the learners get distances, so that they need not be templates. `measurer_on` makes one.
 struct measurer {
   /// The columns are the rows again if they are null.
-  std::function<void(const sequence_list& rows, const sequence_list* columns, distance_name, matrix_view<float>)> fill;
+  std::function<void(const sequence_list& rows, const sequence_list* columns, const any_distance&, matrix_view<float>)>
+      fill;
   executor_ref host;
 };
 
@@ -108,20 +110,20 @@ struct chosen_items {
 };
 
 inline void measure_view(const measurer& measure, chosen_items rows, chosen_items columns, std::size_t view,
-                         distance_name name, matrix_view<float> out) {
+                         const any_distance& formula, matrix_view<float> out) {
   const bool is_square = rows.items == columns.items && std::ranges::equal(rows.chosen, columns.chosen);
   const sequence_list others = columns.items->view(view, columns.chosen);
-  measure.fill(rows.items->view(view, rows.chosen), is_square ? nullptr : &others, name, out);
+  measure.fill(rows.items->view(view, rows.chosen), is_square ? nullptr : &others, formula, out);
 }
 
 /// The mean over the views, by the columns' weights.
 inline matrix<float> mean_distances(const measurer& measure, chosen_items rows, chosen_items columns,
-                                    distance_name name) {
+                                    const any_distance& formula) {
   const std::vector<double>& weights = columns.items->weights;
   auto part = matrix<float>::for_overwrite(rows.chosen.size(), columns.chosen.size());
   matrix<float> total{weights.size() > 1 ? part.rows() : 0, part.columns()};
   for (std::size_t view = 0; view < weights.size(); ++view) {
-    measure_view(measure, rows, columns, view, name, part.view());
+    measure_view(measure, rows, columns, view, formula, part.view());
     if (weights.size() == 1) return part;
     std::ranges::transform(
         total.values(), part.values(), total.values().begin(),

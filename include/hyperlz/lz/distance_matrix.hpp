@@ -3,11 +3,14 @@
 #include <concepts>
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/core/matrix.hpp>
+#include <hyperlz/core/memory.hpp>
 #include <hyperlz/core/progress.hpp>
 #include <hyperlz/core/sequence.hpp>
+#include <hyperlz/lz/any_distance.hpp>
 #include <hyperlz/lz/automatic.hpp>
 #include <hyperlz/lz/block_sink.hpp>
-#include <hyperlz/lz/detail/matrix/host_combiner.hpp>
+#include <hyperlz/lz/detail/matrix/matrix_backend.hpp>
+#include <hyperlz/lz/detail/text/item_list.hpp>
 #include <hyperlz/lz/distances.hpp>
 #include <string>
 
@@ -22,34 +25,16 @@ concept comparable_range = sequence_range<Columns> && std::same_as<symbol_of<Col
 
 namespace detail {
 
-template <executor Executor, sequence_range Rows, comparable_range<Rows> Columns, matrix_value Value, distance Distance,
-          searcher<Executor> Searcher>
-void run_blocks(Executor& exec, const Rows& rows, const Columns& columns, bool is_square, const block_sink<Value>& sink,
-                const Distance& measure, const Searcher& search, const run_options& options) {
-  const communicator peers = peers_of(exec);
-  peers.together([&] {
-    const auto row_items = spans_of(rows);
-    const auto column_items = spans_of(columns);
-    peers.require_same("items", [&](digest& sum) {
-      sum.add_all(row_items.size(), is_square, needs_yx<Distance>);
-      for (const auto& item : row_items) sum.add(item);
-      for (const auto& item : std::span{column_items}.first(is_square ? 0 : column_items.size())) sum.add(item);
-    });
-    const matrix_view<Value> out = sink.storage;
-    const bool is_taken = peers.any(!sink.is_empty());
-    if ((out.data() != nullptr || !is_taken) &&
-        (out.rows() != row_items.size() || out.columns() != column_items.size() || out.stride() < out.columns())) {
-      throw input_error{"the result is " + std::to_string(row_items.size()) + " by " +
-                        std::to_string(column_items.size()) + ", but the storage given is " +
-                        std::to_string(out.rows()) + " by " + std::to_string(out.columns()) + " with a stride of " +
-                        std::to_string(out.stride())};
-    }
-    matrix_writer writer{sink, measure};
-    const block_orders orders = writer.orders(is_square, peers);
-    block_driver<Executor, Searcher, symbol_of<Rows>>{exec, row_items, column_items, is_square, search, orders, options}
-        .run();
-  });
-}
+class block_combiner;
+
+// The columns are the rows again if they are null.
+
+void run_matrix(const matrix_backend& backend, const item_list& rows, const item_list* columns,
+                block_combiner& combiner, const run_options& options);
+
+template <class Value>
+void run_to_host(const matrix_backend& backend, const item_list& rows, const item_list* columns,
+                 const block_sink<Value>& sink, const any_distance& measure, const run_options& options);
 
 /// Calls `fill(sink, options)` with room for a result, and with what that leaves of the memory limit.
 template <matrix_value Value, class Fill>
@@ -77,7 +62,10 @@ template <executor Executor, sequence_range Items, matrix_value Value, distance 
           searcher<Executor> Searcher = automatic>
 void distance_blocks(Executor&& exec, const Items& items, const block_sink<Value>& sink, const Distance& measure = {},
                      const Searcher& search = {}, const run_options& options = {}) {
-  detail::run_blocks(exec, items, items, true, sink, measure, search, options);
+  detail::peers_of(exec).together([&] {
+    detail::await_caller(exec);
+    detail::run_to_host({exec, search}, detail::list_of(items), nullptr, sink, measure, options);
+  });
 }
 
 /// Hands the distance from each of `rows` to each of `columns` to `sink`.
@@ -85,7 +73,11 @@ template <executor Executor, sequence_range Rows, comparable_range<Rows> Columns
           distance Distance = lzd, searcher<Executor> Searcher = automatic>
 void distance_blocks(Executor&& exec, const Rows& rows, const Columns& columns, const block_sink<Value>& sink,
                      const Distance& measure = {}, const Searcher& search = {}, const run_options& options = {}) {
-  detail::run_blocks(exec, rows, columns, false, sink, measure, search, options);
+  detail::peers_of(exec).together([&] {
+    detail::await_caller(exec);
+    const detail::item_list others = detail::list_of(columns);
+    detail::run_to_host({exec, search}, detail::list_of(rows), &others, sink, measure, options);
+  });
 }
 
 /// Writes the distances between all pairs of `items` to `out`, in host memory. After an exception its entries are
@@ -143,3 +135,7 @@ template <executor Executor, sequence_range Rows, comparable_range<Rows> Columns
 }
 
 }  // namespace hyperlz
+
+#ifndef HYPERLZ_COMPILED
+#include <hyperlz/lz/detail/matrix/matrix_impl.hpp>
+#endif

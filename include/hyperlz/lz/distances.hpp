@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
-#include <limits>
+#include <hyperlz/core/arithmetic.hpp>
 
 namespace hyperlz {
 
@@ -20,7 +20,8 @@ struct pair_complexity {
   double yx = 0;  ///< 0 for a distance that declares `needs_yx = false`
 };
 
-/// Turns a pair's counts into a number. It runs on the host, on several threads at once, for any executor.
+/// Turns a pair's counts into a number. It runs on several threads at once, where the result goes. So a result
+/// in device memory needs a `__device__` call operator, and a distance that can be copied to the device as bytes.
 template <class T>
 concept distance = std::copy_constructible<T> && requires(const T& measure, const pair_complexity& counts) {
   { measure(counts) } -> std::convertible_to<double>;
@@ -34,8 +35,8 @@ namespace detail {
 
 /// A denominator is at least 1, or 0 like its numerator. The addend changes only the latter, and unlike a test it
 /// lets a loop divide several at once.
-constexpr double ratio(double numerator, double denominator) {
-  return numerator / (denominator + std::numeric_limits<double>::min());
+HYPERLZ_HOST_DEVICE constexpr double ratio(double numerator, double denominator) {
+  return numerator / (denominator + DBL_MIN);
 }
 
 }  // namespace detail
@@ -43,55 +44,65 @@ constexpr double ratio(double numerator, double denominator) {
 /// c(XY) itself.
 struct joint_complexity {
   static constexpr bool needs_yx = false;
-  constexpr double operator()(const pair_complexity& c) const { return c.xy; }
+  HYPERLZ_HOST_DEVICE constexpr double operator()(const pair_complexity& c) const { return c.xy; }
 };
 
 /// (c(XY) − min(c(X), c(Y))) / max(c(X), c(Y)). Asymmetric, and d(X, X) is often above 0.
 struct lzd {
   static constexpr bool needs_yx = false;
-  constexpr double operator()(const pair_complexity& c) const {
-    return detail::ratio(c.xy - std::min(c.x, c.y), std::max(c.x, c.y));
+  HYPERLZ_HOST_DEVICE constexpr double operator()(const pair_complexity& c) const {
+    return detail::ratio(c.xy - detail::lesser(c.x, c.y), detail::greater(c.x, c.y));
   }
 };
 
 /// The mean of `lzd` in both directions.
 struct lzd_symmetric {
-  constexpr double operator()(const pair_complexity& c) const {
+  HYPERLZ_HOST_DEVICE constexpr double operator()(const pair_complexity& c) const {
     return lzd{}({.x = c.x, .y = c.y, .xy = (c.xy + c.yx) / 2});
   }
 };
 
 /// Otu and Sayood's d: the larger of c(XY) − c(X) and c(YX) − c(Y).
 struct otu_d {
-  constexpr double operator()(const pair_complexity& c) const { return std::max(c.xy - c.x, c.yx - c.y); }
+  HYPERLZ_HOST_DEVICE constexpr double operator()(const pair_complexity& c) const {
+    return detail::greater(c.xy - c.x, c.yx - c.y);
+  }
 };
 
 /// d / max(c(X), c(Y)).
 struct otu_d_star {
-  constexpr double operator()(const pair_complexity& c) const { return detail::ratio(otu_d{}(c), std::max(c.x, c.y)); }
+  HYPERLZ_HOST_DEVICE constexpr double operator()(const pair_complexity& c) const {
+    return detail::ratio(otu_d{}(c), detail::greater(c.x, c.y));
+  }
 };
 
 /// Otu and Sayood's d1: the sum of c(XY) − c(X) and c(YX) − c(Y).
 struct otu_d1 {
-  constexpr double operator()(const pair_complexity& c) const { return (c.xy - c.x) + (c.yx - c.y); }
+  HYPERLZ_HOST_DEVICE constexpr double operator()(const pair_complexity& c) const {
+    return (c.xy - c.x) + (c.yx - c.y);
+  }
 };
 
 /// d1 / c(XY). Asymmetric.
 struct otu_d1_star {
-  constexpr double operator()(const pair_complexity& c) const { return detail::ratio(otu_d1{}(c), c.xy); }
+  HYPERLZ_HOST_DEVICE constexpr double operator()(const pair_complexity& c) const {
+    return detail::ratio(otu_d1{}(c), c.xy);
+  }
 };
 
 /// d1 over the mean of c(XY) and c(YX).
 struct otu_d1_star2 {
-  constexpr double operator()(const pair_complexity& c) const { return detail::ratio(2 * otu_d1{}(c), c.xy + c.yx); }
+  HYPERLZ_HOST_DEVICE constexpr double operator()(const pair_complexity& c) const {
+    return detail::ratio(2 * otu_d1{}(c), c.xy + c.yx);
+  }
 };
 
 /// 1 − shared phrases / √(c(X) c(Y)), clamped at 0. Less biased by length than `lzd`.
 struct cosine {
-  double operator()(const pair_complexity& c) const {
+  HYPERLZ_HOST_DEVICE double operator()(const pair_complexity& c) const {
     if (c.x == 0 && c.y == 0) return 0;
     const double shared = c.x + c.y - (c.xy + c.yx) / 2;
-    return std::max(0.0, 1 - detail::ratio(shared, std::sqrt(c.x * c.y)));
+    return detail::greater(0.0, 1 - detail::ratio(shared, sqrt(c.x * c.y)));
   }
 };
 

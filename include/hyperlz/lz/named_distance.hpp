@@ -3,7 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <hyperlz/lz/distances.hpp>
+#include <optional>
 #include <string_view>
+#include <tuple>
 
 // The built-in distances for programs that pick one at run time.
 namespace hyperlz {
@@ -27,18 +29,30 @@ constexpr bool is_symmetric(distance_name name) {
   return name != distance_name::lzd && name != distance_name::otu_d1_star;
 }
 
+namespace detail {
+
+/// In the order of `distance_name`.
+using named_distances = std::tuple<lzd, lzd_symmetric, otu_d, otu_d_star, otu_d1, otu_d1_star, otu_d1_star2, cosine>;
+
+}  // namespace detail
+
+/// Calls `visitor(distance)` with the distance of that name.
 template <class Visitor>
 void visit_distance(distance_name name, const Visitor& visitor) {
-  switch (name) {
-    case distance_name::lzd: return visitor(lzd{});
-    case distance_name::lzd_symmetric: return visitor(lzd_symmetric{});
-    case distance_name::otu_d: return visitor(otu_d{});
-    case distance_name::otu_d_star: return visitor(otu_d_star{});
-    case distance_name::otu_d1: return visitor(otu_d1{});
-    case distance_name::otu_d1_star: return visitor(otu_d1_star{});
-    case distance_name::otu_d1_star2: return visitor(otu_d1_star2{});
-    case distance_name::cosine: return visitor(cosine{});
-  }
+  auto before = static_cast<int>(name);
+  std::apply([&](auto... each) { ((before-- == 0 ? static_cast<void>(visitor(each)) : void()), ...); },
+             detail::named_distances{});
+}
+
+/// The name of a built-in distance.
+template <distance Distance>
+constexpr std::optional<distance_name> name_of() {
+  std::uint8_t before = 0;
+  const auto find = [&]<class... Each>(std::tuple<Each...>) {
+    return ((std::same_as<Each, Distance> || (++before, false)) || ...);
+  };
+  if (!find(detail::named_distances{})) return std::nullopt;
+  return distance_name{before};
 }
 
 }  // namespace hyperlz

@@ -12,6 +12,39 @@
 #include <string>
 
 namespace hyperlz {
+namespace detail {
+
+inline constexpr std::uint32_t no_neighbor = ~0U;
+
+inline void check_neighbor_count(std::size_t columns, std::size_t count, bool among_themselves) {
+  const std::size_t others = columns - (among_themselves && columns != 0 ? 1 : 0);
+  if (count == 0 || count > others)
+    throw input_error{"cannot find " + std::to_string(count) + " neighbors among " + std::to_string(others) +
+                      " other items"};
+  if (columns >= no_neighbor) throw limit_error{"there are too many items to number in 32 bits"};
+}
+
+/// One row's nearest columns so far, in order.
+struct neighbor_row {
+  double* distances;
+  std::uint32_t* indexes;
+  std::size_t count;
+
+  [[nodiscard]] HYPERLZ_HOST_DEVICE double farthest() const { return distances[count - 1]; }
+
+  HYPERLZ_HOST_DEVICE void offer(double distance, std::uint32_t column) const {
+    const std::size_t place = partition_index(std::size_t{0}, count, [&, this](std::size_t rank) {
+      return distances[rank] < distance || (distances[rank] == distance && indexes[rank] < column);
+    });
+    if (place == count || indexes[place] == column) return;
+    for (std::size_t rank = count - 1; rank > place; --rank) distances[rank] = distances[rank - 1];
+    for (std::size_t rank = count - 1; rank > place; --rank) indexes[rank] = indexes[rank - 1];
+    distances[place] = distance;
+    indexes[place] = column;
+  }
+};
+
+}  // namespace detail
 
 /// For each row, its nearest columns in order. Of equal distances the earlier column is nearer.
 struct neighbor_table {
@@ -24,12 +57,8 @@ struct neighbor_table {
   /// With `among_themselves`, rows and columns are the same items, and none is its own neighbor.
   neighbor_table(std::size_t rows, std::size_t columns, std::size_t count, bool among_themselves)
       : skips_self{among_themselves} {
-    const std::size_t others = columns - (among_themselves && columns != 0 ? 1 : 0);
-    if (count == 0 || count > others)
-      throw input_error{"cannot find " + std::to_string(count) + " neighbors among " + std::to_string(others) +
-                        " other items"};
-    if (columns >= nobody) throw limit_error{"there are too many items to number in 32 bits"};
-    indexes = {rows, count, nobody};
+    detail::check_neighbor_count(columns, count, among_themselves);
+    indexes = {rows, count, detail::no_neighbor};
     distances = {rows, count, HUGE_VAL};
   }
 
@@ -45,24 +74,13 @@ struct neighbor_table {
   }
 
  private:
-  static constexpr std::uint32_t nobody = ~0U;
-
   void take_row(std::size_t row, std::size_t first_column, std::span<const double> values) {
-    const std::span<double> nearest = distances.row(row);
-    const std::span<std::uint32_t> which = indexes.row(row);
-    double farthest = nearest.back();
+    const detail::neighbor_row nearest{&distances(row, 0), &indexes(row, 0), indexes.columns()};
+    double farthest = nearest.farthest();
     for (std::size_t at = 0; at < values.size(); ++at) {
       if (!(values[at] <= farthest) || (skips_self && first_column + at == row)) continue;
-      const auto column = static_cast<std::uint32_t>(first_column + at);
-      const std::size_t place = detail::partition_index(std::size_t{0}, nearest.size(), [&](std::size_t rank) {
-        return nearest[rank] < values[at] || (nearest[rank] == values[at] && which[rank] < column);
-      });
-      if (place == nearest.size() || which[place] == column) continue;
-      std::shift_right(nearest.begin() + static_cast<std::ptrdiff_t>(place), nearest.end(), 1);
-      std::shift_right(which.begin() + static_cast<std::ptrdiff_t>(place), which.end(), 1);
-      nearest[place] = values[at];
-      which[place] = column;
-      farthest = nearest.back();
+      nearest.offer(values[at], static_cast<std::uint32_t>(first_column + at));
+      farthest = nearest.farthest();
     }
   }
 };

@@ -2,23 +2,20 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <hyperlz/lz/detail/suffix/host_suffix_index.hpp>
 #include <hyperlz/lz/searcher.hpp>
 
 namespace hyperlz {
 namespace detail {
 
-template <class Executor>
-class device_suffix_index;
-
-template <executor Executor>
-using suffix_array_index = host_or_device<Executor, host_suffix_index, device_suffix_index<Executor>>;
+any_index suffix_array_on_host(const executor_ref& exec, const packed_corpus& items);
 
 }  // namespace detail
 
 /// Looks each phrase up in X's suffix array: one search a phrase, for any alphabet and any length.
 /// A pair takes O(|Y| log |X|) time at worst, and far less where phrases are long.
 struct suffix_array {
+  static constexpr bool takes_device_memory = true;
+
   [[nodiscard]] static index_memory memory(const job_size& job) {
     const std::size_t kept = 16 * job.symbols;
     if (job.on_device) {
@@ -30,9 +27,17 @@ struct suffix_array {
   }
 
   template <executor Executor>
-  [[nodiscard]] auto index(Executor& exec, const packed_corpus& items) const {
-    return detail::suffix_array_index<Executor>{exec, items};
+  [[nodiscard]] static any_index index(Executor& exec, const packed_corpus& items) {
+    if constexpr (device_executor<Executor>) {
+      return detail::device_searchers<detail::device_ref_for<Executor>>::suffix_array(exec, items);
+    } else {
+      return detail::suffix_array_on_host(exec, items);
+    }
   }
 };
 
 }  // namespace hyperlz
+
+#ifndef HYPERLZ_COMPILED
+#include <hyperlz/lz/detail/suffix/suffix_array_impl.hpp>
+#endif

@@ -8,6 +8,7 @@
 #include <hyperlz/optim/quasi_newton.hpp>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace hyperlz {
@@ -64,8 +65,8 @@ struct bfgs {
     }
     std::vector<double> workspace(detail::descent_vectors * x.size());
     detail::dense_hessian hessian{x.size()};
-    return detail::descend<detail::serial_loops>(detail::over_pointers(f, x.size()), x.data(), x.size(), rule, hessian,
-                                                 workspace.data());
+    return detail::descend<serial_loops>(detail::over_pointers<std::remove_reference_t<Function>>{&f, x.size()},
+                                         x.data(), x.size(), rule, hessian, workspace.data());
   }
 };
 

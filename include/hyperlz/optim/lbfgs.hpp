@@ -2,11 +2,10 @@
 
 #include <cstddef>
 #include <hyperlz/core/error.hpp>
+#include <hyperlz/optim/batched.hpp>
 #include <hyperlz/optim/detail/descend.hpp>
-#include <hyperlz/optim/quasi_newton.hpp>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace hyperlz {
 HYPERLZ_BEGIN_EITHER_SIDE
@@ -70,26 +69,18 @@ struct lbfgs {
 
   template <differentiable Function>
   minimum minimize(Function&& f, std::span<double> x, const stop_rule& rule = {}) const {
-    check();
-    std::vector<double> workspace(workspace_size(x.size()));
-    return minimize_in<detail::serial_loops>(detail::over_pointers(f, x.size()), x.data(), x.size(), rule,
-                                             workspace.data());
+    return minimize_serially(*this, f, x, rule);
   }
 
-  void check() const {
-    if (history == 0 || history > detail::max_history) {
+  [[nodiscard]] std::size_t workspace_size(std::size_t size) const {
+    if (history == 0 || history > detail::max_history)
       throw input_error{"the history of lbfgs must be from 1 to " + std::to_string(detail::max_history)};
-    }
-  }
-
-  [[nodiscard]] HYPERLZ_HOST_DEVICE std::size_t workspace_size(std::size_t size) const {
     return (detail::descent_vectors + 2 * history) * size;
   }
 
-  /// `minimize` without allocation, which is how a kernel calls it.
-  template <detail::loop_ops Loops, class Function>
-  HYPERLZ_HOST_DEVICE minimum minimize_in(const Function& f, double* x, std::size_t size, const stop_rule& rule,
-                                          double* workspace) const {
+  template <loop_ops Loops, class Function>
+  HYPERLZ_HOST_DEVICE minimum minimize_in(Loops /*loops*/, const Function& f, double* x, std::size_t size,
+                                          const stop_rule& rule, double* workspace) const {
     detail::recent_hessian<Loops> hessian{history, size, workspace + detail::descent_vectors * size};
     return detail::descend<Loops>(f, x, size, rule, hessian, workspace);
   }

@@ -6,6 +6,9 @@
 
 namespace hyperlz::detail {
 
+/// The points that a core takes at once. It is the same for all instructions, so that they share one layout.
+inline constexpr std::uint32_t host_bundle_width = 16;
+
 enum class instruction_set : std::uint8_t { portable, avx2, avx512 };
 
 inline instruction_set best_instructions() {

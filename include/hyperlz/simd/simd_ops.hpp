@@ -41,8 +41,6 @@ HYPERLZ_AVX512 inline int less_bits(const floats_512& a, const floats_512& b) {
 }
 #endif
 
-inline constexpr std::uint32_t host_bundle_width = 16;
-
 /// One number for each point of a bundle, in several registers so that their chains of latency overlap.
 template <std::floating_point Real, std::size_t Bytes>
 struct bundle_packet {  // NOLINT(*-special-member-functions): a move is a copy

@@ -12,13 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace hyperlz {
-
-inline constexpr std::size_t max_clusters = std::size_t{1} << 23;
-inline constexpr std::size_t max_points = (std::size_t{1} << 32) - 1;
-inline constexpr std::size_t max_centre_values = std::size_t{1} << 28;  ///< Clusters × dimensions
-
-namespace detail {
+namespace hyperlz::detail {
 
 inline void check_sizes(const point_source& points, std::size_t clusters) {
   if (points.size == 0) throw input_error{"there are no points"};
@@ -107,5 +101,4 @@ inline void check_fit(const point_source& points, const hscm_options& options, c
   if (std::ranges::none_of(inputs.weights, is_positive)) throw input_error{"all weights are 0"};
 }
 
-}  // namespace detail
-}  // namespace hyperlz
+}  // namespace hyperlz::detail

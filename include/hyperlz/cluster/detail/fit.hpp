@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/cluster/detail/backend.hpp>
 #include <hyperlz/cluster/detail/checks.hpp>
 #include <hyperlz/cluster/detail/search/search.hpp>
 #include <hyperlz/cluster/options.hpp>
@@ -53,8 +54,10 @@ class fit_run {
     require_same_problem(peers, *exact_, options, inputs);
   }
 
-  clustering run() && {
-    const auto take_labels = place_->promise_labels(exact_->size());
+  /// The labels go to `device_labels` if that is given, unless the result has them.
+  clustering run(std::uint32_t* device_labels) && {
+    device_labels_ = device_labels;
+    const auto take_labels = place_->promise_labels(device_labels != nullptr ? 0 : exact_->size());
     choose_units();
     exact_->until = monitor_.until;
     const bool is_paper = options_->method == hscm_method::paper;
@@ -121,7 +124,7 @@ class fit_run {
 
   matrix<double> search_and_polish() {
     if (options_->clusters == 1 || spread_ == 0) return {options_->clusters, exact_->dimensions()};
-    const std::size_t wanted = sample_size(options_->clusters, exact_->dimensions());
+    const std::size_t wanted = search_tuning::sample_size(options_->clusters, exact_->dimensions());
     for (units_.is_single = true;; units_.is_single = false) {
       const std::unique_ptr<objective_function> all = all_points();
       const weighted_sample sample =
@@ -179,8 +182,9 @@ class fit_run {
       // Late, one pass must serve for the labels and for filling empty clusters.
       if (!monitor_.has_time_for({}) && monitor_.stop == hscm_stop::time_limit)
         return settle_at_once(std::move(result), improve);
-      result.objective =
-          weight_unit_ * measure(*exact_, result.centres, {.nearest = result.labels.data()}, sums.values().data());
+      const point_outputs outputs{.nearest = device_labels_ != nullptr ? device_labels_ : result.labels.data(),
+                                  .is_on_device = device_labels_ != nullptr};
+      result.objective = weight_unit_ * measure(*exact_, result.centres, outputs, sums.values().data());
       result.occupied = count_occupied(sums);
     } while (improve && result.occupied < clusters &&
              fill_empty_clusters(*exact_, result.centres, seen.emplace(*exact_, result.centres)));
@@ -192,7 +196,7 @@ class fit_run {
     check_objective(seen.objective, *exact_);
     while (improve && fill_empty_clusters(*exact_, result.centres, seen)) {
     }
-    std::ranges::copy(seen.nearest, result.labels.begin());
+    result.labels.assign(seen.nearest.begin(), seen.nearest.end());
     result.objective = weight_unit_ * seen.objective;
     result.occupied = count_occupied(seen.sums);
     return result;
@@ -213,6 +217,7 @@ class fit_run {
   random_stream random_;
   frame units_;
   double spread_ = 0;
+  std::uint32_t* device_labels_ = nullptr;
   std::unique_ptr<objective_function> exact_;
 };
 

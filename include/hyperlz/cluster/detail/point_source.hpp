@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <hyperlz/core/config.hpp>
 #include <hyperlz/core/matrix.hpp>
+#include <vector>
 
 namespace hyperlz::detail {
 
@@ -18,7 +19,7 @@ struct point_source {
 
   point_source() = default;
   template <std::floating_point Real>
-  explicit point_source(matrix_view<const Real> points)
+  explicit point_source(matrix_view<Real> points)
       : data{points.data()},
         size{points.rows()},
         dimensions{points.columns()},
@@ -37,7 +38,16 @@ struct point_outputs {
   std::uint32_t* second = nullptr;
   double* to_nearest = nullptr;  ///< Squared, as is the next
   double* to_second = nullptr;
-  double* to_all = nullptr;  ///< Not squared: a row of the distances to all centres, in double passes
+  double* to_all = nullptr;   ///< Not squared: a row of the distances to all centres, in double passes
+  bool is_on_device = false;  ///< They lie in device memory, for a single rank
 };
+
+inline std::vector<std::uint32_t> label_storage(std::size_t points) {
+  std::vector<std::uint32_t> labels;
+  labels.reserve(points);
+  ask_for_huge_pages(labels.data(), points * sizeof(std::uint32_t));
+  labels.resize(points);
+  return labels;
+}
 
 }  // namespace hyperlz::detail

@@ -31,17 +31,22 @@ inline void make_current(CUcontext context) {
 /// GPU 0, and so would going back by `cudaSetDevice`. So every call is made under a guard, which restores the context.
 class device_guard {
  public:
-  explicit device_guard(CUcontext context) : previous_{current_context()} { make_current(context); }
+  explicit device_guard(CUcontext context) : previous_{current_context()}, is_changed_{context != previous_} {
+    if (is_changed_) make_current(context);
+  }
 
   device_guard(const device_guard&) = delete;
   device_guard& operator=(const device_guard&) = delete;
   device_guard(device_guard&&) = delete;
   device_guard& operator=(device_guard&&) = delete;
 
-  ~device_guard() { make_current(previous_); }
+  ~device_guard() {
+    if (is_changed_) make_current(previous_);
+  }
 
  private:
   CUcontext previous_;
+  bool is_changed_;
 };
 
 /// The context that the runtime uses for a device, opened without selecting the device on this thread.

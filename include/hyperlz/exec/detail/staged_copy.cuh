@@ -5,19 +5,19 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
-#include <hyperlz/exec/device_set.cuh>
+#include <hyperlz/exec/device_ref.cuh>
 
 namespace hyperlz::detail {
 
 /// Copies between a lane's device and ordinary host memory, and waits. The driver would pass a large copy through
 /// its own pinned memory on one thread; here the host's threads share that.
-template <device_executor Executor>
-void staged_copy(Executor& exec, std::size_t lane, void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+inline void staged_copy(const gpu::device_ref& exec, std::size_t lane, void* to, const void* from, std::size_t bytes,
+                        cudaMemcpyKind kind) {
   constexpr std::size_t piece = std::size_t{8} << 20;
   constexpr std::size_t share = std::size_t{256} << 10;
   const gpu::stream& queue = exec.queue(lane);
   const auto on_device = [&](void* target, const void* source, std::size_t size) {
-    gpu::check(cudaMemcpyAsync(target, source, size, kind, queue.handle), "copy between the host and a device");
+    queue.copy(target, source, size);
     queue.wait();
   };
   const auto on_host = [&](std::byte* target, const std::byte* source, std::size_t size) {

@@ -19,7 +19,7 @@ struct view_weighing {
 /// Each view's kernel is scaled to one size, and counts by its alignment with the classes on a sample of the items
 /// (Cortes, Mohri and Rostamizadeh, 2012). The weights add up to 1.
 inline view_weighing weigh_views(const measurer& measure, const encoded_items& items, const class_index& classes,
-                                 distance_name name, std::uint64_t seed) {
+                                 const any_distance& formula, std::uint64_t seed) {
   if (items.views() == 1) return {{1}};
   const std::vector<std::size_t> sample =
       choose_landmarks(classes.of_item, std::clamp<std::size_t>(4 * classes.size(), 96, 512), seed);
@@ -40,7 +40,7 @@ inline view_weighing weigh_views(const measurer& measure, const encoded_items& i
   double total = 0;
   row_major<float> sum = row_major<float>::Zero(ideal.rows(), ideal.cols());
   for (std::size_t view = 0; view < weights.size(); ++view) {
-    measure_view(measure, {&items, sample}, {&items, sample}, view, name, distances.view());
+    measure_view(measure, {&items, sample}, {&items, sample}, view, formula, distances.view());
     const row_major<float> measured = as_eigen(distances);
     hide_self_distances(distances, all);
     const Eigen::MatrixXd kernel = centred(distances);

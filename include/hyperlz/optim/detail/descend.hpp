@@ -1,53 +1,18 @@
 #pragma once
 
 #include <cmath>
-#include <concepts>
 #include <cstddef>
 #include <hyperlz/core/config.hpp>
+#include <hyperlz/optim/batched.hpp>
 #include <hyperlz/optim/detail/gain_watch.hpp>
 #include <hyperlz/optim/detail/line_search.hpp>
-#include <hyperlz/optim/quasi_newton.hpp>
-#include <span>
 
 namespace hyperlz::detail {
 HYPERLZ_BEGIN_EITHER_SIDE
 
-/// Who does the loops over vectors: one thread, or a block whose threads all follow the same branches.
-template <class T>
-concept loop_ops = requires(std::size_t count, double (*term)(std::size_t)) {
-  T::each(count, term);
-  { T::sum(count, term) } -> std::same_as<double>;
-};
-
-struct serial_loops {
-  template <std::invocable<std::size_t> Body>
-  static void each(std::size_t count, const Body& body) {
-    for (std::size_t index = 0; index < count; ++index) body(index);
-  }
-
-  template <std::invocable<std::size_t> Term>
-  static double sum(std::size_t count, const Term& term) {
-    double even = count % 2 != 0 ? term(count - 1) : 0;
-    double odd = 0;
-    for (std::size_t index = 0; index + 1 < count; index += 2) {
-      even += term(index);
-      odd += term(index + 1);
-    }
-    return even + odd;
-  }
-};
-
 template <loop_ops Loops>
 HYPERLZ_HOST_DEVICE double dot(const double* a, const double* b, std::size_t size) {
   return Loops::sum(size, [=](std::size_t i) { return a[i] * b[i]; });
-}
-
-/// A `differentiable` as the function of two pointers that `descend` takes.
-template <differentiable Function>
-auto over_pointers(Function& f, std::size_t size) {
-  return [&f, size](const double* x, double* gradient) -> double {
-    return f(std::span{x, size}, std::span{gradient, size});
-  };
 }
 
 inline constexpr std::size_t descent_vectors = 4;

@@ -11,10 +11,8 @@
 // loads. Here a thread holds the distances between several points and several centres in registers.
 namespace hyperlz::detail {
 
-inline constexpr std::size_t least_dense_dimensions = 16;
-
 template <std::floating_point Real>
-struct two_nearest {
+struct best_two {
   Real best = static_cast<Real>(HUGE_VAL);
   Real next = static_cast<Real>(HUGE_VAL);
   std::uint32_t best_centre = 0;
@@ -34,7 +32,7 @@ struct two_nearest {
 
   __device__ void merge_with_thread(int distance) {
     const auto theirs = [&](auto mine) { return __shfl_xor_sync(gpu::whole_warp, mine, distance); };
-    const two_nearest other{theirs(best), theirs(next), theirs(best_centre), theirs(next_centre)};
+    const best_two other{theirs(best), theirs(next), theirs(best_centre), theirs(next_centre)};
     offer(other.best, other.best_centre);
     offer(other.next, other.next_centre);
   }
@@ -86,7 +84,7 @@ __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 
   };
   if (threadIdx.x < span) rows[threadIdx.x] = source.row_of(list.at(runs, lesser(first + threadIdx.x, count - 1)));
 
-  two_nearest<Real> result;
+  best_two<Real> result;
   for (std::uint32_t first_centre = 0; first_centre < clusters; first_centre += span) {
     Real totals[each][each] = {};
     for (std::uint32_t first_dimension = 0; first_dimension < dimensions; first_dimension += side) {
@@ -113,7 +111,7 @@ __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 
     // NOLINTEND(*-avoid-c-arrays)
 #pragma unroll
     for (std::uint32_t point = 0; point < each; ++point) {
-      two_nearest<Real> found = across == point ? result : two_nearest<Real>{};
+      best_two<Real> found = across == point ? result : best_two<Real>{};
 #pragma unroll
       for (std::uint32_t index = 0; index < each; ++index) {
         const std::uint32_t centre = first_centre + slot(across, index);

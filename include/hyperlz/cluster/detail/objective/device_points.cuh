@@ -23,6 +23,18 @@ struct device_points {
   }
 };
 
+struct gather_rows {
+  using index_type = std::size_t;
+  device_points source;
+  const std::size_t* rows = nullptr;
+  double* out = nullptr;
+
+  __device__ void operator()(std::size_t index) const {
+    out[index] =
+        source.coordinate(source.row_of(rows[index / source.points.dimensions]), index % source.points.dimensions);
+  }
+};
+
 /// Points are cut into runs by their number alone, and each run has its own part of the objective.
 /// These are the runs of one device.
 struct point_runs {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/cluster/detail/objective/bundle_pass.hpp>
-#include <hyperlz/cluster/detail/objective/bundle_set.hpp>
+#include <hyperlz/cluster/detail/objective/bundles.hpp>
 #include <hyperlz/cluster/detail/objective/objective_function.hpp>
 #include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/simd/simd_ops.hpp>
@@ -33,13 +35,6 @@ struct host_sums {
   }
   HYPERLZ_INLINE void add_mass(std::uint32_t index, const typename Ops::packet& values) const { add(index, values); }
 };
-
-/// How many parts a pass is cut into. It depends on the problem alone, and the parts are added in order.
-inline std::size_t pass_chunks(std::size_t points, std::size_t clusters, std::size_t dimensions) {
-  const std::size_t by_work = points * clusters * (dimensions + 2) >> (dimensions <= 4 ? 20 : 18);
-  const std::size_t by_memory = (std::size_t{1} << 25) / (clusters * (dimensions + 1));
-  return std::clamp<std::size_t>(std::min({by_work, by_memory, points / 256}), 1, 128);
-}
 
 /// Points in host memory. Bundles are either kept, or made from the points as a pass reaches them.
 template <std::floating_point Real>
@@ -74,7 +69,7 @@ class host_objective final : public objective_function {
     // A chunk's row holds its objective, its work and its sums.
     const std::size_t sums = request.sums != nullptr ? request.clusters * (dimensions() + 1) : 0;
     const std::size_t row = divide_up<std::size_t>(2 + sums, 8) * 8;
-    const std::size_t chunks = pass_chunks(size(), request.clusters, dimensions());
+    const std::size_t chunks = objective_tuning::host_chunks(size(), request.clusters, dimensions());
     const std::size_t bundles = divide_up(size(), width);
     parts_.resize(chunks * row);
     // Loops over two dimensions cost as much as their work, so the search's precision gets a version without.
@@ -103,14 +98,14 @@ class host_objective final : public objective_function {
   template <std::uint32_t Dimensions>
   void run_chunk(const pass_request& request, const centre_table<Real>& centres, std::size_t begin, std::size_t end,
                  buffer<Real>& scratch, double* part) const {
-    // Points in the caller's order seldom lie together, so their boxes pay only against very many centres.
-    const bool boxed = dimensions() <= most_boxed_dimensions && (bundles_ || centres.count >= 1024);
+    const bool boxed = dimensions() <= objective_tuning::most_boxed_dimensions &&
+                       (bundles_ || centres.count >= objective_tuning::least_centres_for_unsorted_boxes);
     const std::size_t numbers = bundle_size(dimensions(), width);
     const smoothing<Real> shape = request.shape.scaled<Real>(1);
     const std::size_t sums = request.sums != nullptr ? centres.count * (dimensions() + 1) : 0;
     const std::size_t apart = sums <= 4096 && centres.count <= 2 * (end - begin) ? sums : 0;
     // Kept bundles lie in the order of a kd-tree, so a run of them is near few of many centres.
-    const std::size_t run = bundles_ && boxed && centres.count >= 96
+    const std::size_t run = bundles_ && boxed && centres.count >= objective_tuning::least_centres_for_shortlist
                                 ? std::bit_ceil(static_cast<std::size_t>(std::sqrt(centres.count) / 2))
                                 : 0;
     buffer<Real> shortlist(run != 0 ? centres.size() : 0);
@@ -148,32 +143,6 @@ class host_objective final : public objective_function {
   std::vector<buffer<Real>> scratch_;
   buffer<Real> table_;
   buffer<double> parts_;
-};
-
-/// Makes objectives over a set that is kept in bundles. Each has its own scratch, and all share the bundles.
-class bundled_set {
- public:
-  bundled_set(weighted_points set, bool is_single, const executor_ref& exec = {}) : set_{std::move(set)} {
-    if (is_single) {
-      singles_ = std::make_shared<buffer<float>>(make_bundles<float>(set_, host_bundle_width, exec));
-    } else {
-      doubles_ = std::make_shared<buffer<double>>(make_bundles<double>(set_, host_bundle_width, exec));
-    }
-  }
-
-  [[nodiscard]] const weighted_points& points() const { return set_; }
-  [[nodiscard]] bool is_single() const { return singles_ != nullptr; }
-
-  [[nodiscard]] std::unique_ptr<objective_function> objective_on(const executor_ref& exec) const {
-    const frame same{set_.points.columns()};
-    if (singles_) return std::make_unique<host_objective<float>>(exec, set_.source(), set_.weights, same, singles_);
-    return std::make_unique<host_objective<double>>(exec, set_.source(), set_.weights, same, doubles_);
-  }
-
- private:
-  weighted_points set_;
-  host_objective<float>::kept_bundles singles_;
-  host_objective<double>::kept_bundles doubles_;
 };
 
 }  // namespace hyperlz::detail

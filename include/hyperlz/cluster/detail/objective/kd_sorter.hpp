@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/cluster/detail/objective/bundle_set.hpp>
+#include <hyperlz/cluster/detail/objective/bundles.hpp>
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/select.hpp>
 #include <hyperlz/exec/executor_ref.hpp>

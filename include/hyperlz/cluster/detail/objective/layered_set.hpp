@@ -2,7 +2,8 @@
 
 #include <cmath>
 #include <cstddef>
-#include <hyperlz/cluster/detail/objective/host_objective.hpp>
+#include <hyperlz/cluster/detail/objective/bundled_set.hpp>
+#include <hyperlz/cluster/detail/objective/layer_terms.hpp>
 #include <hyperlz/cluster/detail/objective/leaves.hpp>
 #include <memory>
 #include <numeric>
@@ -14,22 +15,6 @@
 // that in place of their points.
 namespace hyperlz::detail {
 
-inline constexpr std::size_t most_layers = 3;
-inline constexpr std::size_t layer_ratio = 4;             ///< Of one layer's leaves to those of the one before
-inline constexpr std::size_t least_means_a_cluster = 16;  ///< With fewer, a search more often misses the best minimum
-
-struct layer_terms {
-  double least_tau = 0;  ///< The layer serves above this
-  double hidden = 0;     ///< The part of the first layer's objective that lies within this one's leaves
-};
-
-/// The coarsest of `count` layers that serves a pass.
-HYPERLZ_HOST_DEVICE inline std::size_t layer_for(const layer_terms* terms, std::size_t count, double tau) {
-  std::size_t layer = 0;
-  while (layer + 1 < count && tau > terms[layer + 1].least_tau) ++layer;
-  return layer;
-}
-
 /// Ever coarser means of the same points. The first layer is the one that counts.
 class layered_set {
  public:
@@ -37,7 +22,7 @@ class layered_set {
   layered_set(const std::shared_ptr<const bundled_set>& sorted, std::size_t leaf, std::size_t clusters)
       : sets_{sorted}, terms_(1) {
     const weighted_points& points = sorted->points();
-    if (points.points.columns() > most_merged_dimensions) return;
+    if (points.points.columns() > objective_tuning::most_merged_dimensions) return;
     double first_error = 0;
     if (leaf > 1) {
       merged_leaves first = merge_leaves(points, leaf);
@@ -45,8 +30,10 @@ class layered_set {
       sets_.front() = std::make_shared<bundled_set>(std::move(first.means), sorted->is_single());
     }
     const double mass = std::accumulate(points.weights.begin(), points.weights.end(), 0.0);
-    for (leaf *= layer_ratio; sets_.size() < most_layers && points.size() / leaf >= least_means_a_cluster * clusters;
-         leaf *= layer_ratio) {
+    for (leaf *= objective_tuning::layer_ratio;
+         sets_.size() < objective_tuning::most_layers &&
+         points.size() / leaf >= objective_tuning::least_means_a_cluster * clusters;
+         leaf *= objective_tuning::layer_ratio) {
       merged_leaves next = merge_leaves(points, leaf);
       terms_.push_back({std::sqrt(next.error / mass), next.error - first_error});
       sets_.push_back(std::make_shared<bundled_set>(std::move(next.means), sorted->is_single()));

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/cluster/detail/objective/bundle_set.hpp>
+#include <hyperlz/cluster/detail/objective/bundles.hpp>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -12,13 +12,10 @@
 
 namespace hyperlz::detail {
 
-/// In few dimensions the mean of a kd-leaf stands in well for its points.
-inline constexpr std::size_t most_merged_dimensions = 3;
-
 /// Some points in few dimensions, summed up.
 struct point_group {
-  std::array<double, most_merged_dimensions> mean{};
-  std::array<double, most_merged_dimensions> squares{};  ///< Of the distances from the mean, weighted
+  std::array<double, objective_tuning::most_merged_dimensions> mean{};
+  std::array<double, objective_tuning::most_merged_dimensions> squares{};  ///< Of the distances from the mean, weighted
   double mass = 0;
 
   point_group(const weighted_points& set, std::span<const std::uint32_t> members) {

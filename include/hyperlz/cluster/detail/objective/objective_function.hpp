@@ -4,11 +4,14 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <hyperlz/cluster/detail/objective/bundle_layout.hpp>
 #include <hyperlz/cluster/detail/objective/deadline.hpp>
+#include <hyperlz/cluster/detail/objective/objective_tuning.hpp>
 #include <hyperlz/cluster/detail/objective/smoothing.hpp>
 #include <hyperlz/cluster/detail/point_source.hpp>
 #include <hyperlz/core/matrix.hpp>
+#include <hyperlz/core/random.hpp>
 #include <hyperlz/exec/communicator.hpp>
 #include <numeric>
 #include <span>
@@ -50,7 +53,7 @@ struct pass_request {
   std::uint32_t clusters = 0;
   double* sums = nullptr;     ///< If wanted: for each centre, half the gradient and then the mass
   smoothing<double> shape{};  ///< None if τ is 0
-  point_outputs outputs{};    ///< In host memory
+  point_outputs outputs{};
 };
 
 /// Each rank has written the outputs of the points from `first_point(rank)` on, and gets the others'.
@@ -62,6 +65,8 @@ void exchange_outputs(const communicator& peers, const pass_request& request, co
   peers.exchange(request.outputs.to_second, first_point);
   peers.exchange(request.outputs.to_all, [&](std::size_t rank) { return first_point(rank) * request.clusters; });
 }
+
+struct weighted_sample;
 
 /// Weighted points, wherever they are, as a function of centres. A pass costs far more than a virtual call.
 class objective_function {
@@ -92,6 +97,9 @@ class objective_function {
   [[nodiscard]] virtual matrix<double> rows(std::span<const std::size_t> points) const = 0;
 
   deadline until;  ///< Whoever makes many passes asks before each
+  /// Where it is set, it draws k-means++ centres from a sample without bringing that to the host.
+  std::function<matrix<double>(const weighted_sample&, std::size_t clusters, std::size_t trials, random_stream&)>
+      seed_in_place;
   std::uint64_t passes = 0;
   std::uint64_t work = 0;  ///< About one for each coordinate of each distance
 

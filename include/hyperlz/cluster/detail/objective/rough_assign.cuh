@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(rough_shape::warps* gpu::warp_size)
   const std::size_t first_point = runs.begin + warp * rough_shape::points + group;
 
   // NOLINTBEGIN(*-avoid-c-arrays)
-  two_nearest<float> found[rows];
+  best_two<float> found[rows];
   float squares[rows] = {};
   for (std::uint32_t first_centre = 0; first_centre < table.padded_centres; first_centre += rough_shape::centres) {
     float4 sums[strips][rows / 2];

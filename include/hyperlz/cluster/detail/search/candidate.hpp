@@ -2,37 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <hyperlz/cluster/detail/objective/objective_function.hpp>
 #include <hyperlz/cluster/detail/search/local_solver.hpp>
 #include <hyperlz/cluster/detail/search/refine.hpp>
-#include <hyperlz/optim/quasi_newton.hpp>
+#include <hyperlz/optim/detail/any_optimizer.hpp>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace hyperlz::detail {
-
-/// Any `quasi_newton` policy behind one type.
-class any_optimizer {
-  using objective = std::function<double(std::span<const double>, std::span<double>)>;
-
- public:
-  template <quasi_newton Optimizer>
-  explicit any_optimizer(const Optimizer& optimizer)
-      : minimize_{[optimizer](const objective& f, std::span<double> x, const stop_rule& rule) {
-          optimizer.minimize(f, x, rule);
-        }} {}
-
-  template <class Function>
-  void operator()(const Function& f, double* x, std::size_t size, const stop_rule& rule) const {
-    minimize_([&f](std::span<const double> at, std::span<double> gradient) { return f(at.data(), gradient.data()); },
-              {x, size}, rule);
-  }
-
- private:
-  std::function<void(const objective&, std::span<double>, const stop_rule&)> minimize_;
-};
 
 /// A `local_solver` for centres in host memory, which ends when the objective's time is up.
 class host_solver {

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <hyperlz/cluster/detail/objective/bundle_set.hpp>
+#include <hyperlz/cluster/detail/objective/bundles.hpp>
 #include <hyperlz/cluster/detail/objective/objective_function.hpp>
 #include <hyperlz/core/random.hpp>
 #include <hyperlz/exec/executor_ref.hpp>

@@ -9,6 +9,7 @@
 #include <hyperlz/cluster/detail/search/refine.hpp>
 #include <hyperlz/cluster/detail/search/search_context.hpp>
 #include <hyperlz/cluster/detail/search/search_tuning.hpp>
+#include <hyperlz/cluster/detail/search/seeding.hpp>
 #include <hyperlz/cluster/detail/search/ward_merge.hpp>
 #include <optional>
 #include <span>
@@ -68,7 +69,7 @@ class search {
     pool_.emplace_back(f, first.centres, first.objective);
     if (!report()) return;
     // The moves will change most of this solution, so one light round is enough.
-    first.plan = plan_for(pool_.front(), f.dimensions() <= most_merged_dimensions ? 0.3 : 0);
+    first.plan = plan_for(pool_.front(), f.dimensions() <= objective_tuning::most_merged_dimensions ? 0.3 : 0);
     first.plan.rounds = std::min(first.plan.rounds, 1U);
     first.plan.lloyd_tolerance = 1e-3;
     first.descend(f, *optimizer_);
@@ -190,7 +191,7 @@ class search {
     const std::size_t chosen = large > 3 ? 0 : random.below(pool_.size());
     const solution& parent = pool_[chosen];
     // Beyond a few dimensions, Lloyd's steps alone do as well for the time.
-    const bool smooth = f.dimensions() <= most_merged_dimensions || random.uniform() < 0.5;
+    const bool smooth = f.dimensions() <= objective_tuning::most_merged_dimensions || random.uniform() < 0.5;
     const descent_plan plan =
         plan_for(parent, smooth ? random.log_uniform(tuning::least_strength, tuning::most_strength) : 0);
     const descent_plan settle{.lloyd_steps = 5, .lloyd_tolerance = 1e-4};

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <hyperlz/cluster/detail/objective/objective_tuning.hpp>
 
 namespace hyperlz::detail {
 
@@ -34,6 +36,26 @@ struct search_tuning {
   }
   static constexpr double work = 3e10;  ///< About a second of one core
   static constexpr unsigned least_moves = 16;
+
+  /// How many times one core's work a GPU may do: with moves in batches, and with a launch for each pass.
+  static constexpr double speed_in_batches = 16;
+  static constexpr double speed_on_device = 32;
+
+  /// Of one pass, as points times centres times dimensions. With more, a whole GPU is quicker than one block a move.
+  static constexpr std::size_t most_batched_work = std::size_t{1} << 24;
+
+  /// In few dimensions, boxes spare the host nearly all of this many centres. A device has none for unsorted points.
+  static constexpr std::size_t least_clusters_for_host = 256;
+
+  /// The points that a large problem is searched on, and how many of them a kd-leaf's mean then stands for.
+  static constexpr std::size_t sample_size(std::size_t clusters, std::size_t dimensions) {
+    return std::max<std::size_t>(dimensions <= objective_tuning::most_merged_dimensions ? 1U << 17 : 1U << 16,
+                                 256 * clusters);
+  }
+  static constexpr std::size_t leaf_size(std::size_t points, std::size_t clusters, std::size_t dimensions) {
+    const std::size_t leaf = std::bit_floor(points / std::max<std::size_t>(2048, 64 * clusters));
+    return dimensions <= objective_tuning::most_merged_dimensions && leaf >= 2 ? leaf : 1;
+  }
 };
 
 }  // namespace hyperlz::detail

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
-#include <hyperlz/cluster/detail/objective/bundle_set.hpp>
+#include <hyperlz/cluster/detail/objective/bundles.hpp>
 #include <hyperlz/core/random.hpp>
 #include <hyperlz/simd/simd_ops.hpp>
 #include <limits>

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/tile.hpp>
+#include <hyperlz/lz/detail/automaton/automaton_tuning.hpp>
 #include <hyperlz/lz/detail/automaton/automaton_walk.hpp>
 #include <hyperlz/simd/registers.hpp>
 #include <span>
@@ -24,10 +25,10 @@ class bit_set_walk {
 
   static std::size_t words_for(std::size_t longest, std::size_t period) { return longest / period / 32 + 1; }
 
-  /// The table may outgrow the cache a little where an automaton's would be many times as large.
   static bool suits(std::size_t longest, std::size_t alphabet_size, std::size_t period) {
     const std::size_t words = words_for(longest, period);
-    return words <= 64 && (alphabet_size + 1) * words * sizeof(word) <= (period == 1 ? 4U : 7U) << 18;
+    return words <= automaton_tuning::most_bit_set_words &&
+           (alphabet_size + 1) * words * sizeof(word) <= automaton_tuning::most_bit_set_bytes(period != 1);
   }
 
   /// `parses` are those of `xs`, whose first is the longest.

@@ -21,32 +21,19 @@
 
 namespace hyperlz::detail {
 
-/// A larger table for one item misses the cache too often.
-inline constexpr std::size_t most_host_table_bytes = std::size_t{2} << 20;
-
-/// What one lane takes to count tiles, beside the table of one item.
-inline std::size_t automaton_lane_bytes(const job_size& job) {
-  const std::size_t batched_tables = std::min<std::size_t>(1024 * job.longest, (512U << 10) + 160 * job.longest);
-  if (job.items < joint_automaton::least_items) return batched_tables;
-  const std::size_t counts = sizeof(count_t) * joint_automaton::most_xs * std::min<std::size_t>(job.items, 1U << 14);
-  return batched_tables + counts +
-         std::min(joint_automaton::most_bytes,
-                  joint_automaton::bytes_for(joint_automaton::most_xs * job.longest, job.alphabet));
-}
-
 /// Keeps only the steps. Each tile builds what it needs of its Xs in cache, in the way that is quickest for its size.
 template <class Layout>
 class host_automaton_index {
   using entry = typename Layout::entry;
   using step = typename Layout::step;
   using bit_sets = bit_set_walk<Layout>;
+  using tuning = automaton_tuning;
 
  public:
   enum class method : std::uint8_t { by_rows, bit_sets, joint };
 
   /// Items of more than `longest` symbols are left out.
-  template <executor Executor>
-  host_automaton_index(Executor& exec, const packed_corpus& items, std::size_t longest)
+  host_automaton_index(const executor_ref& exec, const packed_corpus& items, std::size_t longest)
       : items_{&items},
         layout_{items.alphabet_size()},
         period_{period_of(items)},
@@ -66,12 +53,12 @@ class host_automaton_index {
   [[nodiscard]] std::span<const count_t> complexities() const { return complexities_; }
 
   /// The last rows of `whole`, as far as they are best counted 32 at a time.
-  [[nodiscard]] tile joint_part(const tile& whole) const {
+  [[nodiscard]] shaped_corner preferred_tiles(const tile& whole) const {
     const std::size_t columns = symbols_in(*items_, whole.columns);
     const std::size_t top = partition_index(whole.rows.begin, whole.rows.end, [&, this](std::size_t row) {
       return quickest(joint_automaton::most_xs, (*items_)[row].size(), columns) == method::by_rows;
     });
-    return {{top, whole.rows.end}, whole.columns};
+    return {{{top, whole.rows.end}, whole.columns}, tuning::joint_tiles};
   }
 
   void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {
@@ -98,26 +85,24 @@ class host_automaton_index {
 
  private:
   static constexpr bool is_narrow = std::is_same_v<Layout, narrow_layout>;
-  static_assert(bit_sets::most_xs == joint_automaton::most_xs);
+  static_assert(bit_sets::most_xs == joint_automaton::most_xs && tuning::joint_tiles.row_group == bit_sets::most_xs &&
+                tuning::joint_tiles.column_group == group_size);
 
   /// How much longer vector work takes than with the widest registers.
   static double vector_cost() { return has_avx512() ? 1 : has_avx2() ? 1.5 : 3; }
 
-  /// Nanoseconds a symbol.
-  [[nodiscard]] double automaton_cost() const { return 20 + layout_.width / 10.0; }
-
   /// An item this long has a bit set that fits the cache, and a table that does not.
   [[nodiscard]] bool outgrows_table(std::size_t length) const {
     return bit_sets::suits(length, items_->alphabet_size(), period_) &&
-           layout_.table_entries(length) * sizeof(entry) > most_host_table_bytes;
+           layout_.table_entries(length) * sizeof(entry) > tuning::most_host_table_bytes;
   }
 
   /// For a group that has `symbols` symbols in `length` places.
   [[nodiscard]] bool is_best_by_lags(std::size_t length, double symbols) const {
     if (length > lag_steps::max_length || items_->alphabet_size() > lag_steps::max_alphabet) return false;
     const auto places = static_cast<double>(length);
-    return outgrows_table(length - 1) ||
-           places * (20 + vector_cost() * places / period_ / 3) < symbols * automaton_cost();
+    return outgrows_table(length - 1) || places * tuning::by_lags(places / period_, vector_cost()) <
+                                             symbols * tuning::by_rows(layout_.width, 1).build;
   }
 
   void write_group(std::size_t group, std::size_t longest, step_writer<Layout>& writer, lag_steps& by_lags) {
@@ -133,22 +118,21 @@ class host_automaton_index {
     for (std::size_t at = 0; at < texts.size(); ++at) parses_[first + at] = writer(texts[at], &steps[at]);
   }
 
-  /// Each way has measured nanoseconds for a symbol of X in its build, and for one of Y in its walk.
   [[nodiscard]] method quickest(std::size_t rows, std::size_t longest, std::size_t column_symbols) const {
-    const auto cost = [&](bool fits, double build, double walk) {
-      return fits ? build * static_cast<double>(rows * longest) + walk * static_cast<double>(column_symbols) : HUGE_VAL;
+    const auto time = [&](bool fits, tuning::cost each) {
+      return fits ? each.build * static_cast<double>(rows * longest) + each.walk * static_cast<double>(column_symbols)
+                  : HUGE_VAL;
     };
     const std::size_t alphabet_size = items_->alphabet_size();
     const double width = layout_.width;
-    // A lane with only a tile or two also pays for touching a joint automaton's memory.
     const bool is_reused = items_->size() >= 4 * joint_automaton::most_xs * joints_.size();
     const std::array costs{
-        cost(!outgrows_table(longest), automaton_cost(), 0.45 * static_cast<double>(rows)),
-        cost(bit_sets::suits(longest, alphabet_size, period_), 3 + width / 500,
-             vector_cost() * (4 + 0.7 * static_cast<double>(bit_sets::words_for(longest, period_)))),
-        cost(is_narrow && items_->size() >= joint_automaton::least_items && longest < joint_automaton::length_mask &&
-                 joint_automaton::bytes_for(rows * longest, alphabet_size) <= joint_automaton::most_bytes,
-             (40 + width / 2) * (is_reused ? 1 : 2), 2 + 2 * vector_cost())};
+        time(!outgrows_table(longest), tuning::by_rows(width, static_cast<double>(rows))),
+        time(bit_sets::suits(longest, alphabet_size, period_),
+             tuning::by_bit_sets(width, static_cast<double>(bit_sets::words_for(longest, period_)), vector_cost())),
+        time(is_narrow && items_->size() >= tuning::least_joint_items && longest < joint_automaton::length_mask &&
+                 joint_automaton::bytes_for(rows * longest, alphabet_size) <= tuning::most_joint_bytes,
+             tuning::by_joint(width, is_reused, vector_cost()))};
     return static_cast<method>(std::ranges::min_element(costs) - costs.begin());
   }
 
@@ -174,8 +158,7 @@ class host_automaton_index {
   }
 
   void count_by_rows(const tile& pairs, matrix_view<count_t> out) const {
-    // Several tables share each pass over the steps, which otherwise come from memory for every row.
-    constexpr std::size_t cached_entries = (std::size_t{512} << 10) / sizeof(entry);
+    constexpr std::size_t cached_entries = tuning::batched_table_bytes / sizeof(entry);
     const std::size_t longest = (*items_)[pairs.rows.begin].size();
     const std::size_t table_size = layout_.table_entries(longest);
     const std::size_t batch = std::clamp<std::size_t>(cached_entries / table_size, 1, out.rows());

@@ -24,9 +24,6 @@ class joint_automaton {
   static constexpr std::uint32_t length_mask = (1U << length_bits) - 1;
   static constexpr std::uint32_t root = suffix_automaton<std::uint32_t>::root;
 
-  static constexpr std::size_t most_bytes = std::size_t{32} << 20;
-  static constexpr std::size_t least_items = 128;  ///< Fewer do not repay building one
-
   /// One number for each X.
   struct alignas(64) lengths : std::array<std::int16_t, most_xs> {};
 

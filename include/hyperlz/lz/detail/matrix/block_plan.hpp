@@ -1,16 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/arithmetic.hpp>
-#include <hyperlz/core/error.hpp>
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/core/tile.hpp>
 #include <hyperlz/lz/detail/matrix/memory_model.hpp>
-#include <hyperlz/lz/detail/matrix/tiling.hpp>
 #include <span>
-#include <string>
 #include <vector>
 
 // A matrix is finished a block at a time: one segment of rows by one of columns. Runs of segments are indexed
@@ -21,9 +19,8 @@ namespace hyperlz::detail {
 /// The rows or the columns of a matrix, cut into segments.
 class matrix_side {
  public:
-  template <class Item>
-  explicit matrix_side(std::span<const Item> items) {
-    for (const Item& item : items) ends_.push_back(ends_.back() + item.size());
+  explicit matrix_side(std::span<const item_view> items) {
+    for (const item_view& item : items) ends_.push_back(ends_.back() + item.size());
   }
 
   [[nodiscard]] item_totals all() const { return totals_of({0, ends_.size() - 1}); }
@@ -60,7 +57,9 @@ class matrix_side {
   }
 
  private:
-  [[nodiscard]] std::size_t work_before(std::size_t item) const { return ends_[item] + pair_overhead * item; }
+  [[nodiscard]] std::size_t work_before(std::size_t item) const {
+    return ends_[item] + matrix_tuning::pair_overhead * item;
+  }
 
   /// The inner bound nearest to half of the work.
   template <class WorkBefore>
@@ -82,6 +81,38 @@ class matrix_side {
   std::vector<item_range> segments_;
   std::vector<item_totals> totals_;
 };
+
+/// What bounds a block beside the memory for its indexes.
+struct block_limits {
+  std::size_t buffer_bytes = 0;  ///< For each pair of a block
+  bool is_buffer_on_device = false;
+  double most_work = HUGE_VAL;
+};
+
+/// Cuts both sides into segments, and returns the budgets that are left beside the buffers of a block.
+/// `smallest` is the least that must be indexed together.
+inline memory_model cut_segments(matrix_side& rows, matrix_side& columns, bool is_square, const item_totals& smallest,
+                                 const block_limits& limits, memory_model rest) {
+  std::size_t most_items = unlimited;
+  if (limits.buffer_bytes != 0) {
+    std::size_t& budget = limits.is_buffer_on_device ? rest.device_budget : rest.host_budget;
+    const std::size_t spare =
+        left_of(budget, limits.is_buffer_on_device ? rest.device_needs(smallest) : rest.host_needs(smallest)) / 4;
+    most_items = std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(spare / limits.buffer_bytes)), 1,
+                                         matrix_tuning::most_buffered_items);
+    budget = left_of(budget, limits.buffer_bytes * std::min(most_items, rows.all().items) *
+                                 std::min(most_items, columns.all().items));
+  }
+  const bool all_fit = rest.fits(is_square ? rows.all() : rows.all() + columns.all());
+  const auto is_small = [&](const item_totals& part) {
+    return part.items <= most_items &&
+           static_cast<double>(part.items) * static_cast<double>(part.work()) <= limits.most_work &&
+           (all_fit || (rest.fits(part + part + part) && rest.fits(part + smallest)));
+  };
+  rows.cut(is_small);
+  columns.cut(is_small);
+  return rest;
+}
 
 /// Runs of row and column segments whose indexes fit in memory together. For a square matrix they cover the
 /// diagonal and what is above it. Those off the diagonal come first, since their indexes serve much of it too.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
 #include <hyperlz/core/tile.hpp>
-#include <hyperlz/lz/packed_corpus.hpp>
+#include <hyperlz/lz/detail/matrix/matrix_backend.hpp>
+#include <hyperlz/lz/detail/text/item_list.hpp>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -16,9 +16,10 @@ namespace hyperlz::detail {
 /// each from longest to shortest.
 class matrix_job {
  public:
-  template <executor Executor, symbol Symbol>
-  matrix_job(Executor& exec, const std::vector<std::span<const std::span<const Symbol>>>& segments)
-      : items_{exec, longest_first(segments)} {}
+  /// The segments lie where the items of `source` do.
+  matrix_job(const matrix_backend& backend, const item_list& source,
+             const std::vector<std::span<const item_view>>& segments)
+      : items_{source.pack(backend.host, longest_first(segments), !backend.takes_device_memory)} {}
 
   [[nodiscard]] const packed_corpus& items() const { return items_; }
   [[nodiscard]] item_range segment(std::size_t number) const { return {starts_[number], starts_[number + 1]}; }
@@ -27,10 +28,8 @@ class matrix_job {
   [[nodiscard]] std::span<const std::size_t> places() const { return places_; }
 
  private:
-  template <symbol Symbol>
-  std::vector<std::span<const Symbol>> longest_first(
-      const std::vector<std::span<const std::span<const Symbol>>>& segments) {
-    std::vector<std::span<const Symbol>> sorted;
+  std::vector<item_view> longest_first(const std::vector<std::span<const item_view>>& segments) {
+    std::vector<item_view> sorted;
     for (const auto& part : segments) {
       std::vector<std::size_t> order(part.size());
       std::iota(order.begin(), order.end(), 0);

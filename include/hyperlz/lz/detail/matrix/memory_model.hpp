@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <hyperlz/core/memory.hpp>
-#include <hyperlz/exec/communicator.hpp>
-#include <hyperlz/lz/detail/matrix/tiling.hpp>
-#include <hyperlz/lz/searcher.hpp>
+#include <hyperlz/lz/detail/matrix/matrix_backend.hpp>
+#include <hyperlz/lz/detail/matrix/matrix_tuning.hpp>
+#include <hyperlz/lz/detail/text/item_list.hpp>
 #include <span>
 #include <vector>
 
@@ -19,7 +18,7 @@ struct item_totals {
   std::size_t longest = 0;
   std::size_t segments = 0;
 
-  [[nodiscard]] std::uint64_t work() const { return symbols + pair_overhead * items; }
+  [[nodiscard]] std::uint64_t work() const { return symbols + matrix_tuning::pair_overhead * items; }
 
   friend item_totals operator+(const item_totals& a, const item_totals& b) {
     return {a.items + b.items, a.symbols + b.symbols, std::max(a.longest, b.longest), a.segments + b.segments};
@@ -29,24 +28,21 @@ struct item_totals {
 /// What items need when they are packed and indexed together, against what is allowed.
 class memory_model {
  public:
-  /// The searcher must outlive this.
-  template <executor Executor, searcher<Executor> Searcher>
-  memory_model(Executor& exec, const communicator& peers, const Searcher& search, std::size_t symbol_bytes)
-      : of_index_{[&search](const job_size& job) { return memory_of(search, job); }},
+  /// The backend must outlive this.
+  memory_model(const matrix_backend& backend, const communicator& peers, std::size_t symbol_bytes)
+      : backend_{&backend},
         symbol_bytes_{symbol_bytes},
         alphabet_{std::size_t{1} << (8 * symbol_bytes)},
-        lanes_{peers.most(exec.lanes())},
-        on_device_{device_executor<Executor>} {
-    if constexpr (device_executor<Executor>) device_budget = peers.least(exec.memory_limit());
+        lanes_{peers.most(backend.lanes.lanes())},
+        on_device_{backend.device_memory.has_value()} {
+    if (on_device_) device_budget = peers.least(*backend.device_memory);
   }
 
   /// Takes a pass over the items to find their real alphabet, which only a job that does not fit repays.
-  template <executor Executor, symbol Symbol>
-  void measure_alphabet(Executor& exec, std::span<const std::span<const Symbol>> rows,
-                        std::span<const std::span<const Symbol>> columns = {}) {
-    std::vector<std::span<const Symbol>> items{rows.begin(), rows.end()};
-    items.insert(items.end(), columns.begin(), columns.end());
-    alphabet_ = alphabet<Symbol>{exec, item_pieces<Symbol>{items}}.size();
+  void measure_alphabet(const item_list& rows, const item_list* columns = nullptr) {
+    std::vector<item_view> items = rows.items;
+    if (columns != nullptr) items.insert(items.end(), columns->items.begin(), columns->items.end());
+    alphabet_ = rows.alphabet_size(backend_->host, items);
   }
 
   [[nodiscard]] std::size_t host_needs(const item_totals& set) const {
@@ -77,11 +73,11 @@ class memory_model {
 
  private:
   [[nodiscard]] index_memory of_index(const item_totals& set) const {
-    return of_index_(
+    return backend_->memory(
         {set.items, set.symbols, set.longest, set.segments, std::min(alphabet_, set.symbols), lanes_, on_device_});
   }
 
-  std::function<index_memory(const job_size&)> of_index_;
+  const matrix_backend* backend_;
   std::size_t symbol_bytes_;
   std::size_t alphabet_;
   std::size_t lanes_;

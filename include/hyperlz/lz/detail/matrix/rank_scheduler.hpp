@@ -7,10 +7,10 @@
 #include <deque>
 #include <exception>
 #include <hyperlz/core/buffer.hpp>
-#include <hyperlz/core/executor.hpp>
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/core/progress.hpp>
 #include <hyperlz/exec/communicator.hpp>
+#include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/lz/detail/matrix/tiling.hpp>
 #include <mutex>
 #include <span>
@@ -22,11 +22,11 @@ namespace hyperlz::detail {
 
 /// Shares tiles among ranks as fast as each gets through them. Lanes work from a queue and never wait for others.
 /// Every few milliseconds the calling threads meet, take more tiles, and pass finished ones to the ranks that write.
-template <executor Executor>
 class rank_scheduler {
  public:
-  rank_scheduler(Executor& exec, std::span<const planned_tile> tiles, const tile_counter& count, const tile_sink& sink)
-      : exec_{&exec}, peers_{exec.peers()}, tiles_{tiles}, count_{&count}, sink_{&sink} {}
+  rank_scheduler(const executor_ref& exec, std::span<const planned_tile> tiles, const any_index& index,
+                 const tile_sink& sink)
+      : exec_{&exec}, peers_{exec.peers()}, tiles_{tiles}, index_{&index}, sink_{&sink} {}
 
   void run(progress_meter& meter) && {
     std::thread lanes{[this] {
@@ -80,8 +80,8 @@ class rank_scheduler {
       lock.unlock();
       or_fail([&, this] {
         const planned_tile& planned = tiles_[next.number];
-        if (!next.is_counted) (*count_)(planned.pairs, planned.view(next.counts.data()), lane);
-        if (*sink_) (*sink_)(planned.pairs, planned.view(next.counts.data()));
+        if (!next.is_counted) index_->count(planned.pairs, planned.view(next.counts.data()), lane);
+        if (*sink_) (*sink_)(planned.pairs, planned.view(next.counts.data()), lane);
         change([&, this] { (next.is_counted ? spare_ : finished_).push_back(std::move(next)); });
       });
     }
@@ -164,10 +164,10 @@ class rank_scheduler {
     for (const std::size_t number : numbers) meter.advance(tiles_[number].work);
   }
 
-  Executor* exec_;
+  const executor_ref* exec_;
   communicator peers_;
   std::span<const planned_tile> tiles_;
-  const tile_counter* count_;
+  const any_index* index_;
   const tile_sink* sink_;
   std::size_t dealt_ = 0;
   std::size_t settled_ = 0;

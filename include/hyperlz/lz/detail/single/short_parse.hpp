@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/arithmetic.hpp>
+#include <hyperlz/lz/detail/single/single_tuning.hpp>
 #include <hyperlz/lz/distances.hpp>
 #include <hyperlz/simd/registers.hpp>
 #include <memory>
@@ -17,7 +18,7 @@ namespace hyperlz::detail {
 /// of word p % words, so that moving all places on by a few symbols is an offset into a symbol's mask.
 class short_parse {
  public:
-  static constexpr std::size_t max_length = 4096;
+  static constexpr std::size_t max_length = single_tuning::most_bit_set_length;
 
   // NOLINTNEXTLINE(*-member-init): `write_masks` sets what is read
   explicit short_parse(std::span<const std::uint8_t> text)
@@ -28,24 +29,10 @@ class short_parse {
     call_tuned([&, this] { write_masks(text); });
   }
 
-  /// Phrases are found for two halves at once, since each waits for the one before. The second half's parse is a
-  /// guess, which the first then follows until they meet.
   [[nodiscard]] count_t count() {
     return call_widest([&, this]<std::size_t Bytes>() HYPERLZ_INLINE_LAMBDA {
-      const std::uint32_t middle = size_ * 7 / 16;
       count_t phrases = 0;
-      std::uint32_t first = 0;
-      for (std::uint32_t second = middle; second < size_; ++phrases) {
-        second = next_start<Bytes>(second);
-        if (first >= middle) continue;
-        first = next_start<Bytes>(first);
-        ++phrases;
-      }
-      for (std::uint32_t guess = middle; first != guess && std::min(first, guess) < size_;) {
-        phrases = first < guess ? phrases + 1 : phrases - 1;
-        std::uint32_t& behind = first < guess ? first : guess;
-        behind = next_start<Bytes>(behind);
-      }
+      for (std::uint32_t start = 0; start < size_; ++phrases) start = next_start<Bytes>(start);
       return phrases;
     });
   }

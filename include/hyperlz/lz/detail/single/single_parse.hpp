@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/lz/detail/single/prefix_chains.hpp>
+#include <hyperlz/lz/detail/single/single_tuning.hpp>
 #include <hyperlz/lz/detail/suffix/earlier_neighbors.hpp>
 #include <hyperlz/lz/detail/suffix/suffix_sort.hpp>
 #include <hyperlz/lz/packed_sequence.hpp>
@@ -15,23 +15,19 @@
 // The parse of one item by itself, which needs matches only where phrases start.
 namespace hyperlz::detail {
 
-/// Parses for as long as that promises to cost less than sorting would. Chains lengthen in step with the position, so
-/// their allowance grows with its square. A long item's is smaller, because its probes miss the cache.
+/// Parses for as long as that promises to cost less than sorting would.
 inline void parse_with_chains(const packed_sequence text, std::vector<std::uint32_t>& ends) {
   prefix_chains chains{text};
   ends.reserve(text.size() / 2);
-  const double length = std::max(text.size(), 1U);
-  const double share = std::min(1.0, std::sqrt(0x1p20 / length));
-  const double per_place = 0.2 * share + 1.0 / text.format.per_word();
-  const double per_square = 0.5 * share / length;
+  const auto allowed = single_tuning::for_chains(text.size(), text.format.per_word());
   call_tuned([&] {
-    impatient_thread alone{static_cast<std::int32_t>(4096 + text.size() / text.format.per_word() / 4)};
+    impatient_thread alone{allowed.at_first};
     std::int32_t granted = 0;
     for (std::uint32_t start = 0; start < text.size(); ends.push_back(start)) {
       const std::uint32_t copied = chains.longest_match(alone, start);
       if (alone.gave_up()) return;
       start = std::min(start + copied + 1, text.size());
-      const auto allowance = static_cast<std::int32_t>(start * (per_place + start * per_square));
+      const auto allowance = static_cast<std::int32_t>(start * (allowed.per_place + start * allowed.per_square));
       alone.probes_left += allowance - std::exchange(granted, allowance);
     }
   });
@@ -39,7 +35,7 @@ inline void parse_with_chains(const packed_sequence text, std::vector<std::uint3
 
 /// Goes on by searching the history directly, for as long as that stays cheap, which for periodic text is to the end.
 inline void parse_without_index(const packed_sequence text, std::vector<std::uint32_t>& ends) {
-  impatient_thread alone{static_cast<std::int32_t>(text.size() / 8 + text.size() / text.format.per_word())};
+  impatient_thread alone{single_tuning::for_direct_search(text.size(), text.format.per_word())};
   for (std::uint32_t start = ends.empty() ? 0 : ends.back(); start < text.size(); ends.push_back(start)) {
     const std::uint32_t copied = longest_match_among(alone, text, start, 0, start, 0);
     if (alone.gave_up()) return;

@@ -4,18 +4,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/exec/device_buffer.cuh>
+#include <hyperlz/lz/detail/suffix/parse_race.hpp>
 #include <hyperlz/lz/detail/suffix/warp_finders.cuh>
 #include <hyperlz/lz/searcher.hpp>
 #include <span>
 #include <vector>
 
 // A few long items are too few parses to fill a GPU, so threads of one block each take a chunk of one.
-// A phrase's start decides the next, so two parses that meet stay together. Each thread parses from the
+// Each thread parses from the
 // start of its chunk, then corrects itself from where the previous chunk really ends until it meets its first
 // try. That repeats until no chunk's end moves, and so is exact even where parses never meet.
 namespace hyperlz::detail {
-
-inline constexpr std::uint32_t most_chunks = 512;
 
 /// Part `number` of the `count` parts of an item. A thread with nothing to do has a count of 0.
 struct chunk {
@@ -48,7 +47,7 @@ __device__ __noinline__ std::uint32_t next_start_by_warp(const Job& job, std::ui
 template <class Job>
 __device__ __noinline__ std::uint32_t next_start_alone(const Job& job, std::uint32_t row, std::uint32_t item,
                                                        std::uint32_t start) {
-  impatient_thread alone{probes_before_help};
+  impatient_thread alone{suffix_tuning::probes_before_help};
   const auto parser = job.parser(row, item);
   const std::uint32_t next =
       start == chunk_parse::nowhere ? parser.first_start(alone) : parser.next_start(alone, start);
@@ -66,29 +65,6 @@ __device__ std::uint32_t find_first_start(const Job& job, std::uint32_t row, chu
   });
   return start;
 }
-
-/// A chunk's old and new parses. Whichever is behind advances, until they meet or both have left the chunk.
-struct parse_race {
-  std::uint32_t stale;
-  std::uint32_t fresh;
-  std::uint32_t end;
-  count_t phrases;
-  std::uint32_t last_start = 0;
-
-  [[nodiscard]] __device__ std::uint32_t start() const { return lesser(stale, fresh); }
-  [[nodiscard]] __device__ bool is_on() const { return stale != fresh && start() < end; }
-
-  __device__ void advance(std::uint32_t next) {
-    if (fresh < stale) {
-      last_start = fresh;
-      fresh = next;
-      ++phrases;
-    } else {
-      stale = next;
-      --phrases;
-    }
-  }
-};
 
 /// Takes the usual phrases until a thread of the warp meets another kind, and returns whether this one did.
 /// It makes no call, so that all it needs stays in few registers.
@@ -154,10 +130,10 @@ __device__ void reenter(const Job& job, std::uint32_t row, std::uint32_t item, s
 /// stages `read`, `needs_search` and `quick_end`, which may give `nowhere`. The results go to
 /// `job.on_open_phrase(item, start)`, if the last phrase is unfinished, and then `job.on_count(row, item, phrases)`.
 template <class Job>
-__global__ void __launch_bounds__(most_chunks, 2)
+__global__ void __launch_bounds__(suffix_tuning::most_chunks, 2)
     parse_chunks(__grid_constant__ const Job job, const chunk* chunks, std::uint32_t blocks_per_row) {
-  __shared__ std::uint32_t exits[most_chunks];  // NOLINT(*-avoid-c-arrays)
-  __shared__ count_t totals[most_chunks];       // NOLINT(*-avoid-c-arrays)
+  __shared__ std::uint32_t exits[suffix_tuning::most_chunks];  // NOLINT(*-avoid-c-arrays)
+  __shared__ count_t totals[suffix_tuning::most_chunks];       // NOLINT(*-avoid-c-arrays)
   const std::uint32_t row = blockIdx.x / blocks_per_row;
   const chunk mine = chunks[blockIdx.x % blocks_per_row * blockDim.x + threadIdx.x];
   const std::uint64_t size = mine.count != 0 ? job.parser(row, mine.item).size() : 0;
@@ -188,17 +164,17 @@ __global__ void __launch_bounds__(most_chunks, 2)
 template <class Job>
 void parse_in_chunks(const gpu::stream& queue, const Job& job, std::size_t rows, item_range items,
                      std::span<const count_t> phrases) {
-  // Correcting a chunk costs a few dozen phrases, so chunks are no shorter than filling the device needs.
-  constexpr std::uint64_t least_phrases = 256;
-  const std::uint64_t threads = 4 * queue.multiprocessors * most_chunks;
+  // Chunks are no shorter than filling the device needs.
+  const std::uint64_t threads = 4 * queue.multiprocessors * suffix_tuning::most_chunks;
   std::uint64_t total = 0;
   for (std::size_t item = items.begin; item < items.end; ++item) total += phrases[item];
-  const std::uint64_t per_chunk = std::max(least_phrases, total * rows / threads);
+  const std::uint64_t per_chunk = std::max(suffix_tuning::least_device_phrases, total * rows / threads);
   // Where threads are to spare, an item of few phrases spreads over warps, since long phrases each take a warp.
   const std::uint64_t spare_warps =
-      std::min<std::uint64_t>(threads / 16 / (rows * items.size()), most_chunks) / gpu::warp_size;
+      std::min<std::uint64_t>(threads / 16 / (rows * items.size()), suffix_tuning::most_chunks) / gpu::warp_size;
   const auto chunks_of = [&](std::size_t item) {
-    const std::uint64_t parts = std::clamp<std::uint64_t>((phrases[item] + per_chunk / 2) / per_chunk, 1, most_chunks);
+    const std::uint64_t parts =
+        std::clamp<std::uint64_t>((phrases[item] + per_chunk / 2) / per_chunk, 1, suffix_tuning::most_chunks);
     const std::uint64_t warps = std::min<std::uint64_t>(spare_warps, phrases[item] / 8);
     const std::uint64_t spread = std::max(parts, warps);
     return chunk{static_cast<std::uint32_t>(item), 0, static_cast<std::uint16_t>(spread),
@@ -211,7 +187,7 @@ void parse_in_chunks(const gpu::stream& queue, const Job& job, std::size_t rows,
     count += width_of(chunks_of(item));
     widest = std::max(widest, width_of(chunks_of(item)));
   }
-  const std::size_t even_share = divide_up(count, divide_up<std::size_t>(count, most_chunks));
+  const std::size_t even_share = divide_up(count, divide_up<std::size_t>(count, suffix_tuning::most_chunks));
   const std::size_t block = divide_up<std::size_t>(std::max(widest, even_share), gpu::warp_size) * gpu::warp_size;
 
   std::vector<chunk> chunks;

@@ -103,7 +103,7 @@ __global__ void extend_matches(item_batch batch, std::uint32_t stride, earlier_n
       return offset + match_end(threads, batch.items[owner].text, start - offset, source, greater(end, start) - offset);
     };
     const auto end_with = [&](std::uint32_t source, std::uint32_t earlier_end) {
-      impatient_thread alone{probes_before_help};
+      impatient_thread alone{suffix_tuning::probes_before_help};
       std::uint32_t end = active ? extend(alone, item, at, source, earlier_end) : 0;
       bool stuck = alone.gave_up();
       help_stuck_threads(stuck, [&](warp_member member) {

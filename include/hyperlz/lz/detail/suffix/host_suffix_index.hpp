@@ -61,8 +61,7 @@ inline void build_suffix_index(suffix_index& index) {
 
 class host_suffix_index {
  public:
-  template <executor Executor>
-  host_suffix_index(Executor& exec, const packed_corpus& items) : complexities_(items.size()) {
+  host_suffix_index(const executor_ref& exec, const packed_corpus& items) : complexities_(items.size()) {
     std::size_t symbols = 0;
     for (std::size_t item = 0; item < items.size(); ++item) symbols += indexes_.emplace_back(items[item]).text.size();
     suffixes_.resize(symbols);

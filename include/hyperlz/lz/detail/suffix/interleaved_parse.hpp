@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/lz/detail/suffix/pair_parser.hpp>
+#include <hyperlz/lz/detail/suffix/parse_race.hpp>
+#include <hyperlz/lz/detail/suffix/suffix_tuning.hpp>
 #include <hyperlz/simd/cpu_dispatch.hpp>
 #include <span>
 #include <vector>
@@ -19,11 +21,10 @@ class interleaved_parse {
   explicit interleaved_parse(const suffix_index& x) : x_{x} {}
 
   void run(std::span<const suffix_index> ys, std::span<count_t> counts) {
-    constexpr count_t least_phrases = 2048;
     std::vector<chunk> chunks;
     for (const suffix_index& y : ys) {
       const std::size_t parts =
-          std::clamp<std::size_t>(y.parse.finished / least_phrases, 1, divide_up(width, ys.size()));
+          std::clamp<std::size_t>(y.parse.finished / suffix_tuning::least_host_phrases, 1, divide_up(width, ys.size()));
       const auto bound = [&](std::size_t part) { return static_cast<std::uint32_t>(y.text.size() * part / parts); };
       for (std::size_t part = 0; part < parts; ++part) chunks.push_back({&y, bound(part), bound(part + 1)});
     }
@@ -40,7 +41,7 @@ class interleaved_parse {
   }
 
  private:
-  static constexpr std::size_t width = 64;
+  static constexpr std::size_t width = suffix_tuning::interleaved_parses;
 
   /// The phrases of Y that start in [entry, end). The next one starts at `exit`.
   struct chunk {
@@ -92,16 +93,13 @@ class interleaved_parse {
     }
   }
 
-  /// A phrase's start decides the next, so the true parse need only be followed until it meets the guess.
-  void reenter(chunk& part, std::uint32_t fresh) {
+  void reenter(chunk& part, std::uint32_t entry) {
     const pair_parser parser{x_, *part.y};
-    if (fresh >= part.end) part = {part.y, fresh, part.end};
-    for (std::uint32_t stale = part.entry; stale != fresh && std::min(stale, fresh) < part.end;) {
-      part.phrases = stale < fresh ? part.phrases - 1 : part.phrases + 1;
-      std::uint32_t& behind = stale < fresh ? stale : fresh;
-      behind = parser.next_start(alone_, x_, behind);
-    }
-    if (fresh >= part.end) part.exit = fresh;
+    if (entry >= part.end) part = {part.y, entry, part.end};
+    parse_race race{part.entry, entry, part.end, part.phrases};
+    while (race.is_on()) race.advance(parser.next_start(alone_, x_, race.start()));
+    part.phrases = race.phrases;
+    if (race.fresh >= part.end) part.exit = race.fresh;
   }
 
   HYPERLZ_INLINE void read_phrases(const suffix_index& x) {

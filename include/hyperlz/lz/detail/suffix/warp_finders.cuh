@@ -3,13 +3,11 @@
 #include <concepts>
 #include <cstdint>
 #include <hyperlz/exec/stream.cuh>
+#include <hyperlz/lz/detail/suffix/suffix_tuning.hpp>
 #include <hyperlz/lz/detail/text/matching.hpp>
 
 // Nearly all matches are short, so a thread tries each alone. The rare long one is redone by its whole warp.
 namespace hyperlz::detail {
-
-/// What a thread may spend on one phrase before its warp takes over.
-inline constexpr std::int32_t probes_before_help = 96;
 
 /// A `finder` for 32 threads that call it together, with the same arguments.
 struct warp_in_step {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <hyperlz/lz/automaton.hpp>
-#include <hyperlz/lz/replicated_index.cuh>
+#include <hyperlz/exec/device_buffer.cuh>
+#include <hyperlz/lz/detail/automaton/automaton_walk.hpp>
+#include <hyperlz/lz/searcher.hpp>
 #include <vector>
 
 namespace hyperlz::detail {
@@ -89,12 +90,12 @@ __global__ void __launch_bounds__(1024)
 }
 
 template <class Layout>
-class local_automaton_index {
+class device_automaton_index {
   using entry = typename Layout::entry;
 
  public:
-  local_automaton_index(const gpu::stream& queue, const packed_corpus& items, device_corpus corpus, std::size_t longest)
-      : layout_{items.alphabet_size()}, corpus_{std::move(corpus)}, starts_{queue, items.size()} {
+  device_automaton_index(const gpu::stream& queue, const packed_corpus& items, std::size_t longest)
+      : layout_{items.alphabet_size()}, starts_{queue, items.size()} {
     const std::size_t build_bytes =
         aligned(layout_.table_entries(longest) + Layout::scratch_entries(longest)) * sizeof(entry);
     const bool in_shared = build_bytes <= queue.max_shared_bytes;
@@ -112,8 +113,8 @@ class local_automaton_index {
     std::vector<automaton_item<Layout>> views;
     entry* table = tables_.data();
     for (std::size_t item = 0; item < items.size(); table += entries_for(item++)) {
-      views.push_back({unless_longer(corpus_[item], longest), table,
-                       steps_.data() + offsets[item / group_size] + item % group_size});
+      views.push_back(
+          {unless_longer(items[item], longest), table, steps_.data() + offsets[item / group_size] + item % group_size});
     }
     items_ = {queue, views};
     gpu::launch(queue, in_shared ? build_automata<Layout, true> : build_automata<Layout, false>,
@@ -153,17 +154,11 @@ class local_automaton_index {
   }
 
   Layout layout_;
-  device_corpus corpus_;
   gpu::device_buffer<automaton_start> starts_;
   std::vector<automaton_start> host_starts_;
   gpu::device_buffer<entry> tables_;
   gpu::device_buffer<typename Layout::step> steps_;
   gpu::device_buffer<automaton_item<Layout>> items_;
-};
-
-template <class Layout, class Executor>
-class device_automaton_index : public replicated_index<local_automaton_index<Layout>, Executor> {
-  using replicated_index<local_automaton_index<Layout>, Executor>::replicated_index;
 };
 
 }  // namespace hyperlz::detail

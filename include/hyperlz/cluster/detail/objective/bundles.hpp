@@ -14,9 +14,6 @@
 
 namespace hyperlz::detail {
 
-/// Past this, a box is as near to every centre as to any.
-inline constexpr std::size_t most_boxed_dimensions = 12;
-
 struct weighted_points {
   matrix<double> points;
   std::vector<double> weights;
@@ -34,9 +31,11 @@ void write_side(Real low, Real high, Real* side) {
 
 /// The box around the boxes of `count` bundles.
 template <std::floating_point Real>
-HYPERLZ_APART std::array<Real, 2 * most_boxed_dimensions> box_around(const Real* bundles, std::size_t count,
-                                                                     std::size_t dimensions, std::size_t width) {
-  std::array<Real, 2 * most_boxed_dimensions> box{};
+HYPERLZ_APART std::array<Real, 2 * objective_tuning::most_boxed_dimensions> box_around(const Real* bundles,
+                                                                                       std::size_t count,
+                                                                                       std::size_t dimensions,
+                                                                                       std::size_t width) {
+  std::array<Real, 2 * objective_tuning::most_boxed_dimensions> box{};
   for (std::size_t dimension = 0; dimension < dimensions; ++dimension) {
     Real low = std::numeric_limits<Real>::max();
     Real high = -low;
@@ -83,7 +82,7 @@ buffer<Real> make_bundles(const weighted_points& set, std::size_t width, const e
     for (std::size_t first = task * points_per_task; first < std::min(set.size(), (task + 1) * points_per_task);
          first += width) {
       std::fill_n(&bundles[first / width * size], size, 0);
-      write_bundle(set.source(), set.weights, same, first, width, dimensions <= most_boxed_dimensions,
+      write_bundle(set.source(), set.weights, same, first, width, dimensions <= objective_tuning::most_boxed_dimensions,
                    &bundles[first / width * size]);
     }
   });

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <cub/block/block_reduce.cuh>
 #include <cuda/functional>
-#include <hyperlz/lz/replicated_index.cuh>
-#include <hyperlz/lz/scan.hpp>
+#include <hyperlz/exec/device_buffer.cuh>
+#include <hyperlz/lz/detail/scan/scan_history.hpp>
+#include <hyperlz/lz/searcher.hpp>
 #include <vector>
 
 namespace hyperlz::detail {
@@ -30,20 +31,20 @@ __global__ void __launch_bounds__(Threads) scan_pairs(const packed_sequence* ite
   if (threadIdx.x == 0) out[blockIdx.x] = phrases;
 }
 
-template <device_executor Executor>
-class local_scan_index {
+/// A template, so that only a program that uses it compiles its kernels.
+template <class>
+class device_scan_index {
  public:
-  local_scan_index(const gpu::stream& queue, const packed_corpus& items, device_corpus corpus)
-      : queue_{queue}, corpus_{std::move(corpus)} {
+  device_scan_index(const gpu::stream& queue, const packed_corpus& items) : queue_{queue}, corpus_{&items} {
     std::vector<packed_sequence> views;
-    for (std::size_t item = 0; item < items.size(); ++item) views.push_back(corpus_[item]);
+    for (std::size_t item = 0; item < items.size(); ++item) views.push_back(items[item]);
     // An empty item after the others makes c(S) one more pair.
     views.push_back({views.front().words, 0, items.format()});
     items_ = {queue, views};
   }
 
   [[nodiscard]] std::vector<count_t> complexities() const {
-    const std::size_t size = corpus_.size();
+    const std::size_t size = corpus_->size();
     const gpu::device_buffer<count_t> counts{queue_, size};
     count(queue_, {{size, size + 1}, {0, size}}, counts.data());
     return counts.to_host();
@@ -51,7 +52,7 @@ class local_scan_index {
 
   void count(const gpu::stream& queue, const tile& pairs, count_t* out) const {
     const auto blocks = static_cast<unsigned>(pairs.pairs());
-    if (corpus_[pairs.columns.begin].size() > (1U << 14)) {
+    if ((*corpus_)[pairs.columns.begin].size() > (1U << 14)) {
       gpu::launch(queue, scan_pairs<1024>, {blocks, 1024}, items_.data(), pairs, out);
     } else {
       gpu::launch(queue, scan_pairs<64>, {blocks, 64}, items_.data(), pairs, out);
@@ -60,13 +61,8 @@ class local_scan_index {
 
  private:
   gpu::stream queue_;
-  device_corpus corpus_;
+  const packed_corpus* corpus_;
   gpu::device_buffer<packed_sequence> items_;
-};
-
-template <class Executor>
-class device_scan_index : public replicated_index<local_scan_index<Executor>, Executor> {
-  using replicated_index<local_scan_index<Executor>, Executor>::replicated_index;
 };
 
 }  // namespace hyperlz::detail

@@ -4,12 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/memory.hpp>
+#include <hyperlz/exec/device_buffer.cuh>
 #include <hyperlz/lz/detail/suffix/chunked_parse.cuh>
 #include <hyperlz/lz/detail/suffix/earlier_neighbors.cuh>
 #include <hyperlz/lz/detail/suffix/pair_parser.hpp>
 #include <hyperlz/lz/detail/suffix/suffix_sort.cuh>
-#include <hyperlz/lz/replicated_index.cuh>
-#include <hyperlz/lz/suffix_array.hpp>
+#include <hyperlz/lz/searcher.hpp>
 #include <vector>
 
 namespace hyperlz::detail {
@@ -92,7 +92,7 @@ struct pair_parse_job {
       return pair_parser::x_may_win(*x, next);
     }
     [[nodiscard]] __device__ std::uint32_t quick_end(const pair_parser::phrase& next, bool searches) const {
-      impatient_thread alone{probes_before_help};
+      impatient_thread alone{suffix_tuning::probes_before_help};
       const std::uint32_t in_x = searches ? parser.match_in_x(alone, *x, next) : pair_parser::losing_bound(*x);
       return alone.gave_up() ? chunk_parse::nowhere : parser.quick_end_of(*x, next, in_x);
     }
@@ -112,17 +112,18 @@ struct pair_parse_job {
   }
 };
 
-template <device_executor Executor>
-class local_suffix_index {
+/// A template, so that only a program that uses it compiles its kernels.
+template <class>
+class device_suffix_index {
  public:
-  local_suffix_index(const gpu::stream& queue, const packed_corpus& items, device_corpus corpus)
-      : corpus_{std::move(corpus)} {
+  device_suffix_index(const gpu::stream& queue, const packed_corpus& items) {
     std::vector<suffix_index> indexes;
-    for (std::size_t item = 0; item < items.size(); ++item) indexes.emplace_back(corpus_[item]);
+    for (std::size_t item = 0; item < items.size(); ++item) indexes.emplace_back(items[item]);
     // Batches bound the memory for sorting, which is nearly three times that of the finished index.
     std::size_t resident = items.words().size_bytes();
     for (std::size_t begin = 0, end = 1; begin < items.size(); begin = end++) {
-      const std::size_t batch_symbols = std::min<std::size_t>(1U << 27, left_of(queue.memory_limit, resident) / 80);
+      const std::size_t batch_symbols =
+          std::min<std::size_t>(suffix_tuning::most_batch_symbols, left_of(queue.memory_limit, resident) / 80);
       std::size_t symbols = items[begin].size();
       while (end < items.size() && symbols + items[end].size() <= batch_symbols) symbols += items[end++].size();
       const std::span batch = std::span{indexes}.subspan(begin, end - begin);
@@ -175,16 +176,10 @@ class local_suffix_index {
     gpu::for_each(queue, batch.symbols, write_buckets{batch});
   }
 
-  device_corpus corpus_;
   std::vector<gpu::device_buffer<std::uint64_t>> suffixes_;
   std::vector<gpu::device_buffer<std::uint32_t>> tables_;
   gpu::device_buffer<suffix_index> indexes_;
   std::vector<count_t> complexities_;
-};
-
-template <class Executor>
-class device_suffix_index : public replicated_index<local_suffix_index<Executor>, Executor> {
-  using replicated_index<local_suffix_index<Executor>, Executor>::replicated_index;
 };
 
 }  // namespace hyperlz::detail

@@ -1,0 +1,3 @@
+// Passes over points on the CPU.
+
+#include <hyperlz/cluster/detail/objective/objective_impl.hpp>

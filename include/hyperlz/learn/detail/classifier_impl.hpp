@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <hyperlz/learn/classifier.hpp>
+#include <hyperlz/learn/detail/view_weights.hpp>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace hyperlz {
+
+HYPERLZ_IMPL decision_rule decision_rule::fit(std::span<const std::string> labels, const classifier_options& options,
+                                              const distance_source& among_training, const executor_ref& exec) {
+  if (labels.empty()) throw input_error{"there are no training items"};
+  if (options.neighbors == 0) throw input_error{"the number of neighbors must be at least 1"};
+  const std::vector<std::size_t> all = detail::indexes(0, labels.size());
+  decision_rule rule{options, class_index{labels}, all, {}, {}};
+  if (options.kind == classifier_kind::knn && options.landmarks == 0) return rule;
+  rule.references = choose_landmarks(rule.classes.of_item, options.landmarks, options.seed);
+  if (options.kind == classifier_kind::knn_rows) rule.training_rows = among_training(all, rule.references);
+  if (options.kind == classifier_kind::ridge)
+    rule.ridge = kernel_ridge::fit(among_training(all, rule.references), rule.references, rule.classes.of_item,
+                                   rule.classes.size(), exec);
+  return rule;
+}
+
+HYPERLZ_IMPL std::vector<std::uint32_t> decision_rule::decide(const executor_ref& exec,
+                                                              const matrix<float>& distances) const {
+  if (options.kind == classifier_kind::ridge) return ridge.predict(distances);
+  std::vector<std::uint32_t> voters = classes.of_item;
+  if (options.kind == classifier_kind::knn)
+    std::ranges::transform(references, voters.begin(), [&, this](std::size_t item) { return classes.of_item[item]; });
+  std::vector<std::uint32_t> decided(distances.rows());
+  exec.run(decided.size(), [&, this](std::size_t item, std::size_t /*lane*/) {
+    if (options.kind == classifier_kind::knn) {
+      decided[item] = vote(distances.row(item), voters, options.neighbors, options.weight);
+      return;
+    }
+    const Eigen::VectorXf apart =
+        (detail::as_eigen(training_rows).rowwise() - detail::as_eigen(distances).row(static_cast<Eigen::Index>(item)))
+            .rowwise()
+            .norm() /
+        std::sqrt(static_cast<float>(references.size()));
+    decided[item] = vote({apart.data(), training_rows.rows()}, voters, options.neighbors, options.weight);
+  });
+  return decided;
+}
+
+HYPERLZ_IMPL classifier classifier::fit(const measurer& measure, dataset training, const classifier_options& options) {
+  detail::require_labels(training);
+  classifier result{std::move(training), {}, {}};
+  result.symbolizers = fit_symbolizers(measure.host, result.training, options.views);
+  encoded_items known{measure.host, result.training, result.symbolizers};
+  const detail::view_weighing weighed =
+      detail::weigh_views(measure, known, class_index{result.training.labels}, options.distance, options.seed);
+  known.weights = weighed.weights;
+  for (std::size_t view = 0; view < result.symbolizers.size(); ++view)
+    result.symbolizers[view].weight = known.weights[view];
+  const distance_source among_training = weighed.distances.rows() != 0
+                                             ? std::bind_front(detail::submatrix, std::cref(weighed.distances))
+                                             : detail::distances_between(measure, known, known, options.distance);
+  result.rule = decision_rule::fit(result.training.labels, options, among_training, measure.host);
+  return result;
+}
+
+}  // namespace hyperlz

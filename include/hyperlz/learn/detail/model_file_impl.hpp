@@ -1,0 +1,151 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <filesystem>
+#include <hyperlz/io/archive.hpp>
+#include <hyperlz/io/nucleotides.hpp>
+#include <hyperlz/io/read_options.hpp>
+#include <hyperlz/learn/model_file.hpp>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+// The order of the fields below is the format. A change to it needs a new version, and a reader for the old.
+namespace hyperlz {
+
+namespace detail {
+
+/// A distance of the user's own cannot be stored, so a model keeps its values for a few pairs, and knows it by those.
+inline std::vector<double> signature_of(const any_distance& measure) {
+  return {measure({40, 50, 70, 72}), measure({500, 20, 512, 509}), measure({1000, 1000, 1001, 1001})};
+}
+
+inline bool has_signature(const any_distance& measure, std::span<const double> signature) {
+  return std::ranges::equal(signature_of(measure), signature, [](double a, double b) {
+    return !(std::abs(a - b) > 1e-9 * (std::abs(a) + std::abs(b))) && std::isnan(a) == std::isnan(b);
+  });
+}
+
+struct other_distance {};
+
+}  // namespace detail
+
+namespace io {
+
+template <class T, class Plain>
+concept maybe_const = std::same_as<std::remove_const_t<T>, Plain>;
+
+template <bool Reads>
+void fields(archive<Reads>& file, maybe_const<shared_series> auto& value) {
+  series samples = value;
+  file(samples);
+  if constexpr (Reads) value = std::move(samples);
+}
+
+template <bool Reads>
+void fields(archive<Reads>& file, maybe_const<symbolizer_options> auto& value) {
+  file(value.scheme, value.bins, value.block, value.differences, value.order, value.delay);
+  if (file.version >= 2) file(value.points, value.segments);
+}
+
+template <bool Reads>
+void fields(archive<Reads>& file, maybe_const<symbolizer> auto& value) {
+  file(value.options, value.edges);
+  if (file.version >= 2) file(value.weight);
+  if constexpr (Reads) value.splits_ties = false;
+  if (file.version >= 3) file(value.splits_ties);
+  file.require(value.weight >= 0 && value.weight <= 1);
+  value.options.check(value.edges.size());
+  file.require(value.options.scheme != symbol_scheme::paper ||
+               std::ranges::all_of(value.edges, [](const auto& edges) { return edges.size() == 2; }));
+}
+
+template <bool Reads>
+void fields(archive<Reads>& file, maybe_const<read_options> auto& value) {
+  file(value.format, value.label, value.columns, value.separator, value.has_header, value.window, value.step,
+       value.keep_remainder, value.missing, value.fasta_by_file, value.both_strands);
+  // Before version 3, letters stood as written and a class's rows were joined.
+  if constexpr (Reads) value.as_written = value.join_runs = true;
+  if (file.version >= 3) file(value.as_written, value.characters, value.join_runs, value.axes, value.group);
+  file.require(value.format <= item_format::genbank);
+}
+
+/// A distance of the user's own must be in `value` before it is read.
+template <bool Reads>
+void fields(archive<Reads>& file, maybe_const<any_distance> auto& value) {
+  constexpr distance_name own{255};
+  distance_name name = value.name().value_or(own);
+  file(name);
+  if (name != own || file.version < 3) {
+    file.require(name <= distance_name::cosine);
+    if constexpr (Reads) value = name;
+    return;
+  }
+  std::vector<double> signature = Reads ? std::vector<double>{} : detail::signature_of(value);
+  file(signature);
+  if (Reads && !detail::has_signature(value, signature)) throw detail::other_distance{};
+}
+
+template <bool Reads>
+void fields(archive<Reads>& file, maybe_const<classifier> auto& value) {
+  auto& [items, symbolizers, rule] = value;
+  file(items.sequences, items.signals, items.names, items.labels, items.channels, symbolizers);
+  file(rule.options.kind, rule.options.distance, rule.options.views, rule.options.neighbors, rule.options.weight,
+       rule.options.landmarks, rule.options.seed);
+  file(rule.references, rule.ridge.weights, rule.ridge.offsets, rule.training_rows);
+  if (file.version >= 3)
+    file(items.kind, items.has_records, items.table.width, items.table.columns, items.table.is_by_row);
+  if constexpr (Reads) rule.classes = class_index{items.labels};
+
+  const std::size_t size = items.size();
+  const std::size_t references = rule.references.size();
+  file.require(items.labels.size() == size &&
+               (items.has_series() ? items.signals.size() : items.sequences.size()) == size);
+  file.require(items.kind <= sequence_kind::nucleotides && (!items.has_series() || items.kind == sequence_kind::bytes));
+  file.require(
+      std::ranges::all_of(items.table.columns, [&table = items.table](auto column) { return column < table.width; }));
+  file.require(references != 0 && references <= size && std::ranges::max(rule.references) < size &&
+               rule.options.neighbors != 0);
+  file.require(rule.options.kind <= classifier_kind::knn_rows);
+  file.require(rule.options.kind != classifier_kind::ridge ||
+               (rule.ridge.weights.rows() == references && rule.ridge.weights.columns() == rule.classes.size() &&
+                rule.ridge.offsets.size() == rule.classes.size()));
+  file.require(rule.options.kind != classifier_kind::knn_rows ||
+               (rule.training_rows.rows() == size && rule.training_rows.columns() == references));
+}
+
+}  // namespace io
+
+HYPERLZ_IMPL void save_model(const std::filesystem::path& path, const model& saved) {
+  io::save_archive(path, saved.trained.training.permissions, model_kind, saved.trained, saved.reading);
+}
+
+HYPERLZ_IMPL model load_model(const std::filesystem::path& path, const std::optional<any_distance>& own) {
+  model loaded;
+  any_distance& measure = loaded.trained.rule.options.distance;
+  if (own) measure = *own;
+  try {
+    io::load_archive(path, model_kind, loaded.trained, loaded.reading);
+    if (own && !detail::has_signature(*own, detail::signature_of(measure))) throw detail::other_distance{};
+  } catch (const detail::other_distance&) {
+    throw input_error{
+        path.string() +
+        (own ? ": the model was trained with another distance"
+             : ": the model was trained with a distance of its maker's own, which load_model must be given")};
+  }
+  dataset& training = loaded.trained.training;
+  // Older versions tell only by this that their items have both strands.
+  if (loaded.reading.both_strands && io::are_nucleotides(training.sequences)) {
+    training.kind = sequence_kind::nucleotides;
+    training.has_records = true;
+  }
+  training.permissions =
+      std::filesystem::status(path == "-" ? "/dev/stdin" : path).permissions() | std::filesystem::perms::owner_all;
+  return loaded;
+}
+
+}  // namespace hyperlz

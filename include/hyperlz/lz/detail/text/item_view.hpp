@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <hyperlz/core/sequence.hpp>
+#include <ranges>
+#include <string>
+#include <vector>
+
+// Items with the type of their symbols left out. Only its width matters, so the algorithms are compiled once.
+namespace hyperlz::detail {
+
+struct item_view {
+  const std::byte* symbols = nullptr;
+  std::size_t length = 0;
+
+  [[nodiscard]] std::size_t size() const { return length; }
+};
+
+inline item_view view_of(const void* symbols, std::size_t length, std::size_t number) {
+  if (length > max_sequence_length) refuse_long_item("item " + std::to_string(number));
+  return {static_cast<const std::byte*>(symbols), length};
+}
+
+template <sequence_range Items>
+std::vector<item_view> views_of(const Items& items) {
+  std::vector<item_view> views;
+  views.reserve(std::ranges::size(items));
+  for (auto&& item : items) views.push_back(view_of(std::ranges::data(item), std::ranges::size(item), views.size()));
+  return views;
+}
+
+/// An item's symbols as unsigned numbers.
+template <std::unsigned_integral Symbol>
+struct symbol_span : item_view {
+  Symbol operator[](std::size_t at) const {
+    Symbol value = 0;
+    std::memcpy(&value, symbols + at * sizeof value, sizeof value);
+    return value;
+  }
+
+  [[nodiscard]] symbol_span subspan(std::size_t first, std::size_t count) const {
+    return {{symbols + first * sizeof(Symbol), count}};
+  }
+};
+
+/// Calls `visit<Symbol>()` with the unsigned type of that width.
+template <class Visit>
+auto with_symbol_type(std::size_t symbol_bytes, const Visit& visit) {
+  if (symbol_bytes == 1) return visit.template operator()<std::uint8_t>();
+  if (symbol_bytes == 2) return visit.template operator()<std::uint16_t>();
+  return visit.template operator()<std::uint32_t>();
+}
+
+}  // namespace hyperlz::detail
