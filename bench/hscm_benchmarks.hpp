@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <hyperlz/cluster/hscm.hpp>
+#include <hyperlz/core/random.hpp>
 #include <hyperlz/io/read_points.hpp>
 #include <hyperlz/optim/bfgs.hpp>
 #include <memory>

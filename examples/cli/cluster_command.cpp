@@ -1,4 +1,6 @@
 #include <array>
+#include <hyperlz/io/formats.hpp>
+#include <hyperlz/io/npy_array.hpp>
 #include <hyperlz/io/plot/scatter.hpp>
 #include <hyperlz/io/read_points.hpp>
 #include <hyperlz/learn/cluster_items.hpp>

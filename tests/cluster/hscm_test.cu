@@ -146,8 +146,6 @@ TEST_CASE("seeding on the device draws in proportion to cost, and never a point 
   CHECK(f->seed_in_place(sample, 2, 17, random)(1, 1) == 1);
 }
 
-namespace {
-
 /// Counts the calls that run inside a kernel.
 struct watched_lbfgs : lbfgs {
   unsigned* in_kernel = nullptr;
@@ -160,8 +158,6 @@ struct watched_lbfgs : lbfgs {
     return lbfgs::minimize_in(loops, f, x, size, rule, workspace);
   }
 };
-
-}  // namespace
 
 TEST_CASE("a policy of the user's own runs in the batched kernel, as lbfgs does") {
   gpu::device_set exec{{0}};

@@ -3,6 +3,9 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <hyperlz/core/characters.hpp>
+#include <hyperlz/core/sequence.hpp>
+#include <hyperlz/io/detail/descriptor.hpp>
 #include <thread>
 
 #include "io/reader.hpp"

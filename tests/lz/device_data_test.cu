@@ -9,6 +9,30 @@
 using namespace hyperlz;
 using namespace hyperlz::test;
 
+/// Has nothing but what the concept names.
+class own_executor {
+ public:
+  [[nodiscard]] static std::size_t lanes() { return 1; }
+  [[nodiscard]] static std::size_t devices() { return 1; }
+  [[nodiscard]] static std::size_t device_of(std::size_t /*lane*/) { return 0; }
+  [[nodiscard]] static std::size_t memory_limit() { return 1U << 30; }
+  [[nodiscard]] const gpu::stream& queue(std::size_t /*lane*/) const { return set_.queue(0); }
+  serial& host() { return host_; }
+  std::span<std::byte> staging(std::size_t lane, std::size_t bytes) { return set_.staging(lane, bytes); }
+
+  void run(std::size_t count, const auto& task) const {
+    for (std::size_t index = 0; index < count; ++index) task(index, 0);
+    queue(0).wait();
+  }
+  void for_each_device(const auto& task) const {
+    run(1, [&, this](std::size_t device, std::size_t /*lane*/) { task(device, queue(0)); });
+  }
+
+ private:
+  gpu::device_set set_{{0}};
+  serial host_;
+};
+
 namespace {
 
 /// A copy of some items in device memory.
@@ -44,30 +68,6 @@ struct host_searcher {
     REQUIRE_FALSE(items.is_on_device());
     return suffix_array::index(exec.host(), items);
   }
-};
-
-/// Has nothing but what the concept names.
-class own_executor {
- public:
-  [[nodiscard]] static std::size_t lanes() { return 1; }
-  [[nodiscard]] static std::size_t devices() { return 1; }
-  [[nodiscard]] static std::size_t device_of(std::size_t /*lane*/) { return 0; }
-  [[nodiscard]] static std::size_t memory_limit() { return 1U << 30; }
-  [[nodiscard]] const gpu::stream& queue(std::size_t /*lane*/) const { return set_.queue(0); }
-  serial& host() { return host_; }
-  std::span<std::byte> staging(std::size_t lane, std::size_t bytes) { return set_.staging(lane, bytes); }
-
-  void run(std::size_t count, const auto& task) const {
-    for (std::size_t index = 0; index < count; ++index) task(index, 0);
-    queue(0).wait();
-  }
-  void for_each_device(const auto& task) const {
-    run(1, [&, this](std::size_t device, std::size_t /*lane*/) { task(device, queue(0)); });
-  }
-
- private:
-  gpu::device_set set_{{0}};
-  serial host_;
 };
 
 /// Writes "abab..." only after a while.

@@ -18,7 +18,8 @@
 #endif
 
 using namespace hyperlz;
-static_assert(batched_quasi_newton<lbfgs> && !batched_quasi_newton<bfgs>);
+
+static_assert(batched_quasi_newton<hyperlz::lbfgs> && !batched_quasi_newton<bfgs>);
 
 using point = std::span<const double>;
 

@@ -17,15 +17,15 @@
 
 /// These enclose such templates whose arguments may exist on one side only, such as a CPU's vector type.
 /// Each instance is used only on its own side, which nvcc cannot tell. Its warnings about implicit conversions
-/// have no place in the source, so a function that makes one also needs HYPERLZ_CONVERTS_PACKETS.
+/// have no place in the source, so a function that makes one also needs HYPERLZ_NO_SIDE_CHECK.
 #ifdef __NVCC__
 #define HYPERLZ_BEGIN_EITHER_SIDE _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011, 20013, 20014, 20015")
 #define HYPERLZ_END_EITHER_SIDE _Pragma("nv_diagnostic pop")
-#define HYPERLZ_CONVERTS_PACKETS _Pragma("nv_exec_check_disable")
+#define HYPERLZ_NO_SIDE_CHECK _Pragma("nv_exec_check_disable")
 #else
 #define HYPERLZ_BEGIN_EITHER_SIDE
 #define HYPERLZ_END_EITHER_SIDE
-#define HYPERLZ_CONVERTS_PACKETS
+#define HYPERLZ_NO_SIDE_CHECK
 #endif
 
 /// Keeps a function from being copied into every caller on the host, which would only lengthen compiling.

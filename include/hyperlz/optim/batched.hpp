@@ -62,6 +62,7 @@ struct over_pointers {
   Function* f;
   std::size_t size;
 
+  HYPERLZ_NO_SIDE_CHECK
   HYPERLZ_HOST_DEVICE double operator()(const double* x, double* gradient) const {
     return (*f)(std::span<const double>{x, size}, std::span<double>{gradient, size});
   }

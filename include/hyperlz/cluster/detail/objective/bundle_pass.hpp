@@ -28,7 +28,7 @@ class bundle_pass : public centre_scan<Ops, Dimensions> {
 
   /// Gives each point to its nearest centre, the first of equals. Returns the bundle's part of the objective.
   /// Points from `first` on, `count` of them, get their outputs.
-  HYPERLZ_CONVERTS_PACKETS
+  HYPERLZ_NO_SIDE_CHECK
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE real assign(const real* bundle, const point_outputs& out = {},
                                                  std::size_t first = 0, std::uint32_t count = 0) {
     const bool with_second = out.second != nullptr;
@@ -76,7 +76,7 @@ class bundle_pass : public centre_scan<Ops, Dimensions> {
   }
 
   /// The bundle's part of the smoothed objective, and of half its gradient.
-  HYPERLZ_CONVERTS_PACKETS
+  HYPERLZ_NO_SIDE_CHECK
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE real smooth(const real* bundle, const smoothing<real>& shape, real* scratch) {
     real* thetas = scratch;
     real* slopes = thetas + std::size_t{centres_.count} * width;
@@ -136,7 +136,7 @@ class bundle_pass : public centre_scan<Ops, Dimensions> {
   }
 
   /// Adds Σ share × (centre − point) to the centre's row.
-  HYPERLZ_CONVERTS_PACKETS
+  HYPERLZ_NO_SIDE_CHECK
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void pull(const real* bundle, std::uint32_t centre, const packet& share) {
     for (std::uint32_t dimension = 0; dimension < dimensions(); ++dimension) {
       const packet gap = centres_.coordinates[dimension * stride_ + centre] - Ops::load(bundle + dimension * width);

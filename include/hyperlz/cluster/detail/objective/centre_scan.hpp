@@ -70,7 +70,7 @@ class centre_scan {
   }
 
   /// Calls `visit(centre, squared distances)` in order, for at least the centres within reach.
-  HYPERLZ_CONVERTS_PACKETS
+  HYPERLZ_NO_SIDE_CHECK
   template <class Visit>
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void visit_centres(const real* bundle, centre_reach<real> reach,
                                                         const Visit& visit) {
@@ -89,7 +89,7 @@ class centre_scan {
 
  private:
   /// Calls `visit` with each place in the shortlist whose centre may be within reach of a point in `box`.
-  HYPERLZ_CONVERTS_PACKETS
+  HYPERLZ_NO_SIDE_CHECK
   template <class Visit>
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void each_near(const real* box, centre_reach<real> reach, const Visit& visit) {
     // No point is farther from its nearest centre than the box's far corner is from any one centre.
@@ -110,7 +110,7 @@ class centre_scan {
   }
 
   /// Squared, for one centre an element: to the far corner if `side` is 1, and to the near one if it is -1.
-  HYPERLZ_CONVERTS_PACKETS
+  HYPERLZ_NO_SIDE_CHECK
   [[nodiscard]] HYPERLZ_HOST_DEVICE HYPERLZ_INLINE packet distance_to_box(const real* box, std::uint32_t first,
                                                                           real side) const {
     packet total = real{0};
@@ -123,7 +123,7 @@ class centre_scan {
   }
 
   /// Several centres share each load of the points.
-  HYPERLZ_CONVERTS_PACKETS
+  HYPERLZ_NO_SIDE_CHECK
   template <std::uint32_t Count, class Visit>
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void visit_run(const real* bundle, std::uint32_t first, const Visit& visit) {
     struct alignas(Count == 1 ? sizeof(real) : 16) run {

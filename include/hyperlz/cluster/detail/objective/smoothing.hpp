@@ -63,7 +63,7 @@ struct smooth_root {
 
 /// Newton's method from above, which needs no bracket because the sum is convex and rising.
 /// `thetas` holds `count` rows of `Ops::width`, and each centre's φ′ goes to the same place in `slopes`.
-HYPERLZ_CONVERTS_PACKETS
+HYPERLZ_NO_SIDE_CHECK
 template <class Ops, class Packet = typename Ops::packet, class Real = typename Ops::real>
 HYPERLZ_HOST_DEVICE HYPERLZ_INLINE smooth_root<Packet> solve_root(const smoothing<Real>& shape, const Packet& nearest,
                                                                   const Real* thetas, std::uint32_t count,

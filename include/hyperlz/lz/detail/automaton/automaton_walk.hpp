@@ -191,7 +191,7 @@ struct automaton_walk {
   Packet finished;  ///< Phrases so far
 
   /// `look_up` takes twice an entry's index, as entries hold twice a state. A new phrase starts at the root, 1.
-  HYPERLZ_CONVERTS_PACKETS
+  HYPERLZ_NO_SIDE_CHECK
   template <class LookUp>
   HYPERLZ_HOST_DEVICE HYPERLZ_INLINE void advance(const Packet& symbol, const Packet& prefix, const Packet& earlier,
                                                   const Packet& width, const LookUp& look_up) {
