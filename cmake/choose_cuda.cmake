@@ -15,6 +15,8 @@ function(hyperlz_examine_cuda)
     set(reason "nvcc was not found")
     return(PROPAGATE reason)
   endif()
+  set(ENV{CUDACXX} "${nvcc}") # so that this is the one that CMake goes on with
+  separate_arguments(nvcc UNIX_COMMAND "${nvcc}")
   execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE banner ERROR_QUIET)
   if(banner MATCHES "release ([0-9]+\\.[0-9]+)" AND CMAKE_MATCH_1 VERSION_LESS 13.0)
     set(reason "CUDA ${CMAKE_MATCH_1} is older than 13.0")

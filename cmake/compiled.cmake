@@ -38,6 +38,6 @@ if(CMAKE_CUDA_COMPILER_LOADED AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQ
   target_compile_features(hyperlz_compiled_cuda PUBLIC cuda_std_20)
   target_link_libraries(hyperlz_compiled_cuda PUBLIC hyperlz_compiled_cpu)
   target_link_libraries(hyperlz_compiled INTERFACE
-                        "$<$<VERSION_GREATER_EQUAL:$<CUDA_COMPILER_VERSION>,13.0>:hyperlz_compiled_cuda>")
+                        "$<$<VERSION_GREATER_EQUAL:$<CUDA_COMPILER_VERSION>,13.0>:$<TARGET_NAME:hyperlz_compiled_cuda>>")
   list(APPEND hyperlz_compiled_targets hyperlz_compiled_cuda)
 endif()

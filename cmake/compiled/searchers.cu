@@ -6,6 +6,6 @@
 namespace hyperlz::detail {
 
 template struct device_searchers<gpu::device_ref>;
-template device_packer make_device_packer(const gpu::stream&, std::size_t);
+template item_packer make_device_packer(const gpu::stream&, std::size_t);
 
 }  // namespace hyperlz::detail

@@ -140,6 +140,7 @@ void check_planted(Executor& exec) {
 }
 
 /// A normal cloud, and far points at three scales that should each get a centre. Past 2¹⁷ points it is sampled.
+/// Each costs a hundred times the cloud, so that seeding alone finds them all if the sample holds them.
 struct far_points {
   static constexpr std::size_t far = 9;
 
@@ -152,7 +153,7 @@ struct far_points {
     for (std::size_t point = 0; point < count; ++point) {
       if (is_weighted) weights[point] = static_cast<double>(1 + point % 3);
       if (const std::size_t number = point / 1009; point % 1009 == 5 && number < far) {
-        points(point, number % dimensions) = std::pow(20, number % 3) * static_cast<double>(1000 + 900 * number);
+        points(point, number % dimensions) = std::pow(20, number % 3) * static_cast<double>(30'000 + 27'000 * number);
       } else {
         cloud += (is_weighted ? weights[point] : 1) * squared_gap(points.row(point), std::vector<double>(dimensions));
       }

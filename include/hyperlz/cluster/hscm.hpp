@@ -24,7 +24,7 @@ concept coordinate = std::same_as<std::remove_const_t<T>, float> || std::same_as
 namespace detail {
 
 class backend;
-using backend_maker = std::function<std::shared_ptr<backend>(const point_source&, std::span<const double> weights)>;
+using backend_maker = std::function<std::unique_ptr<backend>(const point_source&, std::span<const double> weights)>;
 
 backend_maker host_backend_maker(const executor_ref& exec);
 

@@ -10,6 +10,7 @@
 #include <hyperlz/lz/automatic.hpp>
 #include <hyperlz/lz/detail/matrix/matrix_backend.hpp>
 #include <hyperlz/lz/detail/text/item_list.hpp>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -21,18 +22,26 @@ concept sequence_or_text = sequence<const T&> || std::convertible_to<const T&, s
 
 namespace detail {
 
+template <sequence_or_text Sequence>
+auto symbols_of(const Sequence& symbols) {
+  if constexpr (sequence<const Sequence&>) {
+    return std::span{std::ranges::data(symbols), std::ranges::size(symbols)};
+  } else {
+    return std::span<const char>{std::string_view{symbols}};
+  }
+}
+
+/// One item, and a packer for its type.
 struct lone_item {
   item_view item;
-  std::size_t symbol_bytes;
+  const item_packer* packer;
 };
 
 template <sequence_or_text Sequence>
 lone_item as_lone_item(const Sequence& symbols) {
-  if constexpr (sequence<const Sequence&>) {
-    return {view_of(std::ranges::data(symbols), std::ranges::size(symbols), 0), sizeof(*std::ranges::data(symbols))};
-  } else {
-    return as_lone_item(std::string_view{symbols});
-  }
+  const std::span all = symbols_of(symbols);
+  static const item_packer packer = make_host_packer<unsigned_symbol<typename decltype(all)::value_type>>();
+  return {view_of(all.data(), all.size(), 0), &packer};
 }
 
 count_t count_phrases(const lone_item& text);
@@ -74,8 +83,8 @@ template <sequence_or_text Sequence>
 /// and 0 for an empty sequence.
 template <sequence_or_text Sequence>
 [[nodiscard]] double normalized_complexity(const Sequence& symbols, count_t phrases) {
-  const auto [item, symbol_bytes] = detail::as_lone_item(symbols);
-  return normalized_complexity(phrases, item.size(), detail::alphabet_size_on_host({}, {&item, 1}, symbol_bytes));
+  const auto [item, packer] = detail::as_lone_item(symbols);
+  return normalized_complexity(phrases, item.size(), packer->alphabet_size({}, {&item, 1}));
 }
 
 template <sequence_or_text Sequence>

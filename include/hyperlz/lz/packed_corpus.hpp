@@ -19,8 +19,11 @@ namespace detail {
 
 class corpus_builder;
 
-packed_corpus pack_on_host(const executor_ref& exec, std::span<const item_view> items, std::size_t symbol_bytes);
-std::size_t alphabet_size_on_host(const executor_ref& exec, std::span<const item_view> items, std::size_t symbol_bytes);
+template <class Symbol>
+packed_corpus pack_on_host(const executor_ref& exec, std::span<const item_view> items);
+
+template <class Symbol>
+std::size_t alphabet_size_on_host(const executor_ref& exec, std::span<const item_view> items);
 
 }  // namespace detail
 
@@ -29,7 +32,8 @@ class packed_corpus {
  public:
   template <executor Executor, sequence_range Items>
   packed_corpus(Executor& exec, const Items& items)
-      : packed_corpus{detail::pack_on_host(detail::host_of(exec), detail::views_of(items), sizeof(symbol_of<Items>))} {}
+      : packed_corpus{detail::pack_on_host<detail::unsigned_symbol<symbol_of<Items>>>(detail::host_of(exec),
+                                                                                      detail::views_of(items))} {}
 
   [[nodiscard]] std::size_t size() const { return places_.size(); }
   [[nodiscard]] std::size_t alphabet_size() const { return alphabet_size_; }

@@ -55,7 +55,7 @@ struct device_symbol<Items> {
 };
 
 template <class Stream>
-device_packer make_device_packer(const Stream& queue, std::size_t symbol_bytes);
+item_packer make_device_packer(const Stream& queue, std::size_t symbol_bytes);
 
 }  // namespace detail
 
@@ -110,9 +110,8 @@ std::vector<item_view> views_on(const gpu::stream& queue, const Vectors& items) 
 /// Waits for the caller's stream first.
 template <gpu::sequence_range Items>
 item_list list_on(const gpu::device_ref& devices, const Items& items) {
-  constexpr std::size_t bytes = sizeof(gpu::symbol_of<Items>);
   devices.caller().wait();
-  return {views_on(devices.queue(0), items), bytes, make_device_packer(devices.queue(0), bytes)};
+  return {views_on(devices.queue(0), items), make_device_packer(devices.queue(0), sizeof(gpu::symbol_of<Items>))};
 }
 
 template <sequence_range Items>

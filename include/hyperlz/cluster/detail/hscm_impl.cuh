@@ -10,7 +10,7 @@ namespace hyperlz::detail {
 template <class Devices>
 backend_maker device_backend_maker(const Devices& devices, const batch_kernel& kernel) {
   return [devices, kernel](const point_source& points, std::span<const double> weights) {
-    return std::make_shared<device_backend<Devices>>(devices, points, weights, kernel);
+    return std::make_unique<device_backend<Devices>>(devices, points, weights, kernel);
   };
 }
 

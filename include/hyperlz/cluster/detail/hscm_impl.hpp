@@ -11,7 +11,7 @@ namespace hyperlz::detail {
 
 HYPERLZ_IMPL backend_maker host_backend_maker(const executor_ref& exec) {
   return [exec](const point_source& points, std::span<const double> weights) {
-    return std::make_shared<host_backend>(exec, points, weights);
+    return std::make_unique<host_backend>(exec, points, weights);
   };
 }
 
@@ -25,7 +25,7 @@ HYPERLZ_IMPL clustering fit_points(const backend_maker& make, const communicator
     const instruction_scope rounding{
         static_cast<instruction_set>(peers.least(static_cast<std::uint64_t>(instructions_in_use())))};
     const scaled_weights weights{inputs.weights};
-    const std::shared_ptr<backend> place = make(points, weights.values);
+    const std::unique_ptr<backend> place = make(points, weights.values);
     result = fit_run{*place, peers, points, weights.unit, optimizer, options, inputs}.run(device_labels);
   });
   return result;
@@ -37,7 +37,7 @@ HYPERLZ_IMPL void measure_points(const backend_maker& make, const communicator& 
   peers.together([&] {
     check_sizes(points, centres.rows());
     check_centres(centres, points.dimensions);
-    const std::shared_ptr<backend> place = make(points, {});
+    const std::unique_ptr<backend> place = make(points, {});
     const std::unique_ptr<objective_function> all = place->all_points(frame{points.dimensions});
     require_same_problem(peers, *all, {}, {.centres = centres});
     measure(*all, matrix<double>{centres}, outputs);

@@ -15,9 +15,9 @@ namespace hyperlz::detail {
 template <class IfShort, class IfLong>
 auto parse_alone(const lone_item& text, const IfShort& if_short, const IfLong& if_long) {
   const bool is_short = text.item.size() <= short_parse::max_length;
-  if (is_short && text.symbol_bytes == 1)
+  if (is_short && text.packer->symbol_bytes == 1)
     return if_short(short_parse{{reinterpret_cast<const std::uint8_t*>(text.item.symbols), text.item.size()}});
-  const packed_corpus packed = pack_on_host({}, {&text.item, 1}, text.symbol_bytes);
+  const packed_corpus packed = text.packer->pack({}, {&text.item, 1}, true);
   if (!is_short || packed.alphabet_size() > 256) return if_long(packed[0]);
   std::vector<std::uint8_t> bytes(text.item.size());
   for (std::uint32_t at = 0; at < bytes.size(); ++at) bytes[at] = static_cast<std::uint8_t>(packed[0][at]);
@@ -39,7 +39,7 @@ HYPERLZ_IMPL std::vector<count_t> complexities_alone(const executor_ref& exec, c
   progress_meter meter{options.on_progress, matrix_side{list.items}.all().symbols};
   std::vector<count_t> counts(list.items.size());
   exec.run(counts.size(), [&](std::size_t item, std::size_t /*lane*/) {
-    counts[item] = count_phrases({list.items[item], list.symbol_bytes});
+    counts[item] = count_phrases({list.items[item], &list.packer});
     meter.advance(list.items[item].size());
   });
   return counts;
@@ -50,7 +50,7 @@ HYPERLZ_IMPL std::vector<count_t> complexities_by_index(const matrix_backend& ba
   matrix_side side{list.items};
   progress_meter meter{options.on_progress, side.all().symbols};
   if (list.items.empty()) return {};
-  memory_model memory{backend, {}, list.symbol_bytes};
+  memory_model memory{backend, {}, list.packer.symbol_bytes};
   memory.host_budget = memory_budget(options.memory, static_cast<double>(memory.host_needs(side.all())));
   if (!memory.fits(side.all())) memory.measure_alphabet(list);
   memory.require({1, side.all().longest, side.all().longest, 1});
@@ -58,8 +58,8 @@ HYPERLZ_IMPL std::vector<count_t> complexities_by_index(const matrix_backend& ba
   std::vector<count_t> counts;
   for (std::size_t number = 0; number < side.segments(); ++number) {
     const item_range part = side.segment(number);
-    const packed_corpus packed =
-        list.pack(backend.host, std::span{list.items}.subspan(part.begin, part.size()), !backend.takes_device_memory);
+    const packed_corpus packed = list.packer.pack(backend.host, std::span{list.items}.subspan(part.begin, part.size()),
+                                                  !backend.takes_device_memory);
     const any_index index = backend.index(packed);
     counts.insert(counts.end(), index.complexities().begin(), index.complexities().end());
     meter.advance(side.in_segments({number, number + 1}).symbols);

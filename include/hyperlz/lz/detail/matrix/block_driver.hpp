@@ -32,7 +32,7 @@ class block_driver {
         columns_{column_items_},
         is_square_{columns == nullptr},
         needs_{combiner.needs(is_square_)},
-        memory_{backend, peers_, rows.symbol_bytes},
+        memory_{backend, peers_, rows.packer.symbol_bytes},
         meter_{options.on_progress, work_of(rows_.all(), columns_.all(), !is_square_ && needs_.reads_yx)},
         scheduler_{backend, meter_},
         limits_{peers_.most(needs_.buffer_bytes), needs_.is_on_device} {

@@ -19,7 +19,7 @@ class matrix_job {
   /// The segments lie where the items of `source` do.
   matrix_job(const matrix_backend& backend, const item_list& source,
              const std::vector<std::span<const item_view>>& segments)
-      : items_{source.pack(backend.host, longest_first(segments), !backend.takes_device_memory)} {}
+      : items_{source.packer.pack(backend.host, longest_first(segments), !backend.takes_device_memory)} {}
 
   [[nodiscard]] const packed_corpus& items() const { return items_; }
   [[nodiscard]] item_range segment(std::size_t number) const { return {starts_[number], starts_[number + 1]}; }

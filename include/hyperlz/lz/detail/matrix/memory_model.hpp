@@ -42,7 +42,7 @@ class memory_model {
   void measure_alphabet(const item_list& rows, const item_list* columns = nullptr) {
     std::vector<item_view> items = rows.items;
     if (columns != nullptr) items.insert(items.end(), columns->items.begin(), columns->items.end());
-    alphabet_ = rows.alphabet_size(backend_->host, items);
+    alphabet_ = rows.packer.alphabet_size(backend_->host, items);
   }
 
   [[nodiscard]] std::size_t host_needs(const item_totals& set) const {

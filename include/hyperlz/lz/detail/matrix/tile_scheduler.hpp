@@ -5,7 +5,6 @@
 #include <hyperlz/core/buffer.hpp>
 #include <hyperlz/core/progress.hpp>
 #include <hyperlz/lz/detail/matrix/matrix_backend.hpp>
-#include <hyperlz/lz/detail/matrix/rank_scheduler.hpp>
 #include <hyperlz/lz/detail/matrix/tiling.hpp>
 #include <vector>
 
@@ -31,7 +30,7 @@ class tile_scheduler {
     const std::vector<planned_tile> tiles =
         plan_tiles(items, whole, index.preferred_tiles(whole), lanes_,
                    backend_->device_memory ? matrix_tuning::device_tiles : matrix_tuning::host_tiles);
-    if (backend_->peers().size() > 1) return rank_scheduler{backend_->lanes, tiles, index, sink}.run(*meter_);
+    if (backend_->peers().size() > 1) return backend_->deal_among_ranks(backend_->lanes, tiles, index, sink, *meter_);
     backend_->lanes.run(tiles.size(), [&, this](std::size_t task, std::size_t lane) {
       const planned_tile& next = tiles[task];
       count_t* memory = backend_->takes_device_memory ? room(lane, next.pairs.pairs()) : nullptr;

@@ -127,7 +127,7 @@ class device_alphabet {
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  [[nodiscard]] packed_corpus pack(bool to_host) const {
+  [[nodiscard]] packed_corpus pack(bool on_host) const {
     corpus_builder layout{items_, size_};
     std::vector<item_tasks::entry> entries;
     for (const item_view& item : items_) entries.push_back({item, layout.first_word(entries.size())});
@@ -137,7 +137,7 @@ class device_alphabet {
                   write_packed_words{
                       {on_device.data(), entries.size(), symbol_bytes_}, table_, layout.format().bits(), words.data()});
     queue_.wait();
-    return to_host ? std::move(layout).finish(words.to_host(), false)
+    return on_host ? std::move(layout).finish(words.to_host(), false)
                    : std::move(layout).finish(std::move(words), true);
   }
 
@@ -152,11 +152,14 @@ class device_alphabet {
 };
 
 template <class Stream>
-device_packer make_device_packer(const Stream& queue, std::size_t symbol_bytes) {
-  return {[=](std::span<const item_view> items, bool to_host) {
-            return device_alphabet<Stream>{queue, items, symbol_bytes}.pack(to_host);
+item_packer make_device_packer(const Stream& queue, std::size_t symbol_bytes) {
+  return {symbol_bytes,
+          [=](const executor_ref& /*host*/, std::span<const item_view> items, bool on_host) {
+            return device_alphabet<Stream>{queue, items, symbol_bytes}.pack(on_host);
           },
-          [=](std::span<const item_view> items) { return device_alphabet<Stream>{queue, items, symbol_bytes}.size(); },
+          [=](const executor_ref& /*host*/, std::span<const item_view> items) {
+            return device_alphabet<Stream>{queue, items, symbol_bytes}.size();
+          },
           [=](const item_view& item) {
             std::vector<std::byte> bytes(item.size() * symbol_bytes);
             queue.copy(bytes.data(), item.symbols, bytes.size());

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <hyperlz/core/sequence.hpp>
 #include <ranges>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 // Items with the type of their symbols left out. Only its width matters, so the algorithms are compiled once.
@@ -44,12 +47,8 @@ struct symbol_span : item_view {
   }
 };
 
-/// Calls `visit<Symbol>()` with the unsigned type of that width.
-template <class Visit>
-auto with_symbol_type(std::size_t symbol_bytes, const Visit& visit) {
-  if (symbol_bytes == 1) return visit.template operator()<std::uint8_t>();
-  if (symbol_bytes == 2) return visit.template operator()<std::uint16_t>();
-  return visit.template operator()<std::uint32_t>();
-}
+template <symbol Symbol>
+using unsigned_symbol = std::conditional_t<sizeof(Symbol) == 1, std::uint8_t,
+                                           std::conditional_t<sizeof(Symbol) == 2, std::uint16_t, std::uint32_t>>;
 
 }  // namespace hyperlz::detail

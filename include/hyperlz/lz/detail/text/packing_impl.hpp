@@ -40,33 +40,30 @@ void pack(symbol_span<Symbol> symbols, const alphabet<Symbol>& rank_of, std::uin
   if (room < 64) *out = word;
 }
 
-HYPERLZ_IMPL packed_corpus pack_on_host(const executor_ref& exec, std::span<const item_view> items,
-                                        std::size_t symbol_bytes) {
-  return with_symbol_type(symbol_bytes, [&]<class Symbol>() {
-    const item_pieces<Symbol> pieces{items};
-    const alphabet<Symbol> rank_of{exec, pieces};
-    corpus_builder layout{items, rank_of.size()};
-    const packing format = layout.format();
-    buffer<std::uint64_t> words(layout.word_count());
-    // The lanes would otherwise all wait for the same fresh page.
-    constexpr std::size_t page_words = huge_page / sizeof(std::uint64_t);
-    exec.run(words.size() / page_words, [&](std::size_t page, std::size_t /*lane*/) {
-      for (std::size_t word = 0; word < page_words; word += 512) words[page * page_words + word] = 0;
-    });
-    for (std::size_t item = 0; item < items.size(); ++item)
-      std::fill_n(&words[layout.first_word(item) + format.words_for(items[item].size()) - 2], 2, 0);
-    pieces.visit(exec, [&](const auto& piece, std::size_t /*lane*/) {
-      std::uint64_t* out = &words[layout.first_word(piece.item) + piece.offset / 64 * format.bits()];
-      call_tuned([&] { pack(piece.symbols, rank_of, format.bits(), out); });
-    });
-    return std::move(layout).finish(std::move(words), false);
+template <class Symbol>
+packed_corpus pack_on_host(const executor_ref& exec, std::span<const item_view> items) {
+  const item_pieces<Symbol> pieces{items};
+  const alphabet<Symbol> rank_of{exec, pieces};
+  corpus_builder layout{items, rank_of.size()};
+  const packing format = layout.format();
+  buffer<std::uint64_t> words(layout.word_count());
+  // The lanes would otherwise all wait for the same fresh page.
+  constexpr std::size_t page_words = huge_page / sizeof(std::uint64_t);
+  exec.run(words.size() / page_words, [&](std::size_t page, std::size_t /*lane*/) {
+    for (std::size_t word = 0; word < page_words; word += 512) words[page * page_words + word] = 0;
   });
+  for (std::size_t item = 0; item < items.size(); ++item)
+    std::fill_n(&words[layout.first_word(item) + format.words_for(items[item].size()) - 2], 2, 0);
+  pieces.visit(exec, [&](const auto& piece, std::size_t /*lane*/) {
+    std::uint64_t* out = &words[layout.first_word(piece.item) + piece.offset / 64 * format.bits()];
+    call_tuned([&] { pack(piece.symbols, rank_of, format.bits(), out); });
+  });
+  return std::move(layout).finish(std::move(words), false);
 }
 
-HYPERLZ_IMPL std::size_t alphabet_size_on_host(const executor_ref& exec, std::span<const item_view> items,
-                                               std::size_t symbol_bytes) {
-  return with_symbol_type(symbol_bytes,
-                          [&]<class Symbol>() { return alphabet<Symbol>{exec, item_pieces<Symbol>{items}}.size(); });
+template <class Symbol>
+std::size_t alphabet_size_on_host(const executor_ref& exec, std::span<const item_view> items) {
+  return alphabet<Symbol>{exec, item_pieces<Symbol>{items}}.size();
 }
 
 }  // namespace hyperlz::detail

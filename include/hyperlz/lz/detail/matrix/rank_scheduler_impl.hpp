@@ -11,7 +11,7 @@
 #include <hyperlz/core/progress.hpp>
 #include <hyperlz/exec/communicator.hpp>
 #include <hyperlz/exec/executor_ref.hpp>
-#include <hyperlz/lz/detail/matrix/tiling.hpp>
+#include <hyperlz/lz/detail/matrix/matrix_backend.hpp>
 #include <mutex>
 #include <span>
 #include <thread>
@@ -181,5 +181,10 @@ class rank_scheduler {
   std::exception_ptr failure_;
   bool is_closed_ = false;
 };
+
+HYPERLZ_IMPL void deal_to_ranks(const executor_ref& exec, std::span<const planned_tile> tiles, const any_index& index,
+                                const tile_sink& sink, progress_meter& meter) {
+  rank_scheduler{exec, tiles, index, sink}.run(meter);
+}
 
 }  // namespace hyperlz::detail
