@@ -50,7 +50,7 @@ struct faulty_searcher {
 
   struct faulty_index {
     any_index real;
-    bool fails;
+    bool fails = false;
 
     [[nodiscard]] std::span<const count_t> complexities() const { return real.complexities(); }
     void count(const tile& pairs, matrix_view<count_t> out, std::size_t lane) const {

@@ -24,6 +24,8 @@ concept coordinate = std::same_as<std::remove_const_t<T>, float> || std::same_as
 namespace detail {
 
 class backend;
+
+// Under a shared_ptr, GCC would optimize all of the search in programs that never cluster.
 using backend_maker = std::function<std::unique_ptr<backend>(const point_source&, std::span<const double> weights)>;
 
 backend_maker host_backend_maker(const executor_ref& exec);

@@ -34,7 +34,7 @@ auto symbols_of(const Sequence& symbols) {
 /// One item, and a packer for its type.
 struct lone_item {
   item_view item;
-  const item_packer* packer;
+  const item_packer* packer = nullptr;
 };
 
 template <sequence_or_text Sequence>

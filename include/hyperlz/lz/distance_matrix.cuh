@@ -14,6 +14,15 @@
 // results are complete, so any stream may then read them.
 namespace hyperlz {
 
+namespace gpu {
+
+/// A distance whose call operator is `__device__`, with or without `__host__`. It is copied to the device as bytes.
+/// A concept cannot ask where a function runs, so the kernel's compiler reports one that is for the host alone.
+template <class T>
+concept distance = hyperlz::distance<T> || (std::copy_constructible<T> && requires { &T::operator(); });
+
+}  // namespace gpu
+
 /// Items in host or device memory.
 template <class T>
 concept any_sequence_range = gpu::sequence_range<T> || sequence_range<T>;
@@ -79,7 +88,7 @@ void distance_blocks(Executor&& exec, const Rows& rows, const Columns& columns, 
 }
 
 /// Writes the distances between all pairs of `items`, which may be on the host, to device memory.
-template <device_executor Executor, any_sequence_range Items, matrix_value Value, distance Distance = lzd,
+template <device_executor Executor, any_sequence_range Items, matrix_value Value, gpu::distance Distance = lzd,
           searcher<Executor> Searcher = automatic>
 void distance_matrix_into(Executor&& exec, const Items& items, gpu::device_view<Value> out,
                           const Distance& measure = {}, const Searcher& search = {}, const run_options& options = {}) {
@@ -88,13 +97,13 @@ void distance_matrix_into(Executor&& exec, const Items& items, gpu::device_view<
 }
 
 template <device_executor Executor, any_sequence_range Rows, any_comparable_range<Rows> Columns, matrix_value Value,
-          distance Distance = lzd, searcher<Executor> Searcher = automatic>
+          gpu::distance Distance = lzd, searcher<Executor> Searcher = automatic>
 void distance_matrix_into(Executor&& exec, const Rows& rows, const Columns& columns, gpu::device_view<Value> out,
                           const Distance& measure = {}, const Searcher& search = {}, const run_options& options = {}) {
   detail::run_on_device(exec, rows, &columns, block_sink<Value>{.storage = out.raw()}, 0, measure, search, options);
 }
 
-template <matrix_value Value = float, device_executor Executor, gpu::sequence_range Items, distance Distance = lzd,
+template <matrix_value Value = float, device_executor Executor, gpu::sequence_range Items, gpu::distance Distance = lzd,
           searcher<Executor> Searcher = automatic>
 [[nodiscard]] gpu::device_matrix<Value> distance_matrix(Executor&& exec, const Items& items,
                                                         const Distance& measure = {}, const Searcher& search = {},
@@ -103,7 +112,7 @@ template <matrix_value Value = float, device_executor Executor, gpu::sequence_ra
 }
 
 template <matrix_value Value = float, device_executor Executor, gpu::sequence_range Rows,
-          gpu::comparable_range<Rows> Columns, distance Distance = lzd, searcher<Executor> Searcher = automatic>
+          gpu::comparable_range<Rows> Columns, gpu::distance Distance = lzd, searcher<Executor> Searcher = automatic>
 [[nodiscard]] gpu::device_matrix<Value> distance_matrix(Executor&& exec, const Rows& rows, const Columns& columns,
                                                         const Distance& measure = {}, const Searcher& search = {},
                                                         const run_options& options = {}) {

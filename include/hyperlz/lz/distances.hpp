@@ -28,7 +28,7 @@ concept distance = std::copy_constructible<T> && requires(const T& measure, cons
 };
 
 /// True unless the distance declares `static constexpr bool needs_yx = false`.
-template <distance Distance>
+template <class Distance>
 inline constexpr bool needs_yx = !requires { requires !Distance::needs_yx; };
 
 namespace detail {

@@ -35,7 +35,7 @@ struct neighbor_rows {
 };
 
 /// A warp reads a row of the block. The few values that may enter the table are offered one at a time.
-struct offer_block {
+struct offer_block {  // NOLINT(*-member-init): always given in full
   using index_type = std::size_t;
   neighbor_rows table;
   tile place;
@@ -49,8 +49,8 @@ struct offer_block {
     for (std::size_t first = 0; first < block.columns(); first += gpu::warp_size) {
       const std::size_t across = first + gpu::place_in_warp();
       const bool is_near = across < block.columns() && block(down, across) <= nearest.farthest() &&
-                           !(skips_self && place.columns.begin + across == row);
-      for (unsigned waiting = __ballot_sync(gpu::whole_warp, is_near); waiting != 0; waiting &= waiting - 1) {
+                           (!skips_self || place.columns.begin + across != row);
+      for (unsigned waiting = __ballot_sync(gpu::whole_warp, is_near ? 1 : 0); waiting != 0; waiting &= waiting - 1) {
         if (static_cast<int>(gpu::place_in_warp()) == __ffs(static_cast<int>(waiting)) - 1)
           nearest.offer(block(down, across), static_cast<std::uint32_t>(place.columns.begin + across));
         __syncwarp();
@@ -83,7 +83,7 @@ gpu::neighbor_table find_neighbors_on_device(Executor& exec, const Rows& rows, c
 
 }  // namespace detail
 
-template <device_executor Executor, gpu::sequence_range Items, distance Distance = lzd_symmetric,
+template <device_executor Executor, gpu::sequence_range Items, gpu::distance Distance = lzd_symmetric,
           searcher<Executor> Searcher = automatic>
 [[nodiscard]] gpu::neighbor_table nearest_neighbors(Executor&& exec, const Items& items, std::size_t count,
                                                     const Distance& measure = {}, const Searcher& search = {},
@@ -93,7 +93,7 @@ template <device_executor Executor, gpu::sequence_range Items, distance Distance
 }
 
 template <device_executor Executor, gpu::sequence_range Queries, gpu::comparable_range<Queries> Items,
-          distance Distance = lzd_symmetric, searcher<Executor> Searcher = automatic>
+          gpu::distance Distance = lzd_symmetric, searcher<Executor> Searcher = automatic>
 [[nodiscard]] gpu::neighbor_table nearest_neighbors(Executor&& exec, const Queries& queries, const Items& items,
                                                     std::size_t count, const Distance& measure = {},
                                                     const Searcher& search = {}, const run_options& options = {}) {

@@ -45,7 +45,7 @@ struct block_task {
   std::uint64_t work = 0;
 };
 
-struct block_problem {
+struct block_problem {  // NOLINT(*-member-init): always value-initialized
   const float* bundles;
   std::uint32_t layers;
   layer_terms terms[objective_tuning::most_layers];  // NOLINT(*-avoid-c-arrays): kernels cannot use std::array

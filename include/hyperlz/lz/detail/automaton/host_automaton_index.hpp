@@ -85,8 +85,8 @@ class host_automaton_index {
 
  private:
   static constexpr bool is_narrow = std::is_same_v<Layout, narrow_layout>;
-  static_assert(bit_sets::most_xs == joint_automaton::most_xs && tuning::joint_tiles.row_group == bit_sets::most_xs &&
-                tuning::joint_tiles.column_group == group_size);
+  static_assert(bit_sets::most_xs == joint_automaton::most_xs);
+  static_assert(tuning::joint_tiles.row_group == bit_sets::most_xs && tuning::joint_tiles.column_group == group_size);
 
   /// How much longer vector work takes than with the widest registers.
   static double vector_cost() { return has_avx512() ? 1 : has_avx2() ? 1.5 : 3; }

@@ -7,13 +7,12 @@
 #include <hyperlz/exec/device_ref.cuh>
 #include <hyperlz/lz/detail/matrix/block_combiner.hpp>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 namespace hyperlz::detail {
 
 template <class Value, class Distance>
-struct scatter_counts {
+struct scatter_counts {  // NOLINT(*-member-init): always given in full
   using index_type = std::size_t;
   Distance measure;
   const count_t* counts;
@@ -58,10 +57,8 @@ struct finish_parked {
 };
 
 /// For a sink whose views are of the first device's memory. The distance runs there.
-template <matrix_value Value, distance Distance>
+template <matrix_value Value, class Distance>
 class device_combiner final : public sink_combiner<Value> {
-  static_assert(std::is_trivially_copyable_v<Distance>, "a distance that runs on a device is copied there as bytes");
-
  public:
   device_combiner(const gpu::device_ref& devices, const block_sink<Value>& sink, const Distance& measure)
       : sink_combiner<Value>{sink, needs_yx<Distance>, true},

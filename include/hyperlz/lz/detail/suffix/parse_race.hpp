@@ -9,10 +9,10 @@ namespace hyperlz::detail {
 /// Corrects the parse of a chunk that began at a guess. A phrase's start decides the next, so two parses that meet stay
 /// together. Whichever is behind advances, until they meet or both have left the chunk.
 struct parse_race {
-  std::uint32_t stale;  ///< Where the guessed parse stands
-  std::uint32_t fresh;
-  std::uint32_t end;
-  count_t phrases;
+  std::uint32_t stale = 0;  ///< Where the guessed parse stands
+  std::uint32_t fresh = 0;
+  std::uint32_t end = 0;
+  count_t phrases = 0;
   std::uint32_t last_start = 0;
 
   [[nodiscard]] HYPERLZ_HOST_DEVICE std::uint32_t start() const { return lesser(stale, fresh); }
