@@ -11,7 +11,7 @@ namespace hyperlz {
 template <device_executor Executor, gpu::sequence_range Items, searcher<Executor> Searcher = automatic>
 [[nodiscard]] gpu::device_matrix<count_t> complexity(Executor&& exec, const Items& items, const Searcher& search = {},
                                                      const run_options& options = {}) {
-  const gpu::device_ref devices{exec};
+  const gpu::device_ref& devices = exec;
   return {devices, detail::complexities_by_index({exec, search}, detail::list_on(devices, items), options)};
 }
 

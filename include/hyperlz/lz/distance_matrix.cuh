@@ -35,7 +35,7 @@ namespace detail {
 /// Calls `run(backend, rows, columns)` with the types left out. The columns are the rows again if they are null.
 template <class Executor, class Searcher, class Rows, class Columns, class Run>
 void with_lists(Executor& exec, const Searcher& search, const Rows& rows, const Columns* columns, const Run& run) {
-  const gpu::device_ref devices{exec};
+  const gpu::device_ref& devices = exec;
   devices.peers().together([&] {
     const item_list others = columns != nullptr ? list_on(devices, *columns) : item_list{};
     run(matrix_backend{exec, search}, list_on(devices, rows), columns != nullptr ? &others : nullptr);
@@ -47,7 +47,7 @@ template <class Executor, class Rows, class Columns, class Value, class Distance
 void run_on_device(Executor& exec, const Rows& rows, const Columns* columns, const block_sink<Value>& sink,
                    std::size_t held, const Distance& measure, const Searcher& search, const run_options& options) {
   with_lists(exec, search, rows, columns, [&](matrix_backend backend, const item_list& down, const item_list* across) {
-    const gpu::device_ref devices{exec};
+    const gpu::device_ref& devices = exec;
     if (sink.storage.data() != nullptr) devices.queue(0).require_reach(sink.storage.data(), "the distances");
     backend.device_memory = left_of(devices.memory_limit(), held);
     device_combiner<Value, Distance> combiner{devices, sink, measure};
