@@ -39,6 +39,12 @@ if(HYPERLZ_BUILD_CLI)
   add_dependencies(cli_test hyperlz_cli)
 endif()
 
+if(HYPERLZ_BUILD_PYTHON)
+  add_test(NAME python COMMAND "${Python_EXECUTABLE}" -m pytest -q -p no:cacheprovider "${PROJECT_SOURCE_DIR}/examples/python")
+  set_tests_properties(python PROPERTIES TIMEOUT 900 ENVIRONMENT_MODIFICATION
+                       "PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin")
+endif()
+
 if(TARGET hyperlz::mpi AND MPIEXEC_EXECUTABLE)
   # Open MPI's settings for more ranks than cores, and for containers that run as root.
   set(mpi_settings OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe

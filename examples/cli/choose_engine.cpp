@@ -1,11 +1,11 @@
+#include "choose_engine.hpp"
+
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/exec/thread_pool.hpp>
 #include <memory>
 #include <sstream>
 #include <string>
 #include <vector>
-
-#include "engine.hpp"
 
 namespace hyperlz::cli {
 namespace {
@@ -30,9 +30,8 @@ std::unique_ptr<engine> choose_engine(const settings& options, double core_secon
   if (options.device != "auto") return make_gpu_engine(options, parse_devices(options.device));
 
   // Ranks must come to the same choice.
-  constexpr double gpu_start_seconds = 0.4;
   const std::size_t cores = options.peers.least(thread_pool{options.threads}.lanes()) * options.peers.size();
-  if (core_seconds < gpu_start_seconds * static_cast<double>(cores)) return make_cpu_engine(options);
+  if (!repays_gpu(core_seconds, cores)) return make_cpu_engine(options);
   std::unique_ptr<engine> gpu;
   try {
     gpu = make_gpu_engine(options, {});

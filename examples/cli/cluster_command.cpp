@@ -52,9 +52,9 @@ class cluster_command {
     const point_view points = std::visit([](const auto& values) { return point_view{values.view()}; }, set.points);
     const auto [size, dimensions] =
         std::visit([](auto view) { return std::pair{view.rows(), view.columns()}; }, points);
-    const double values = static_cast<double>(size * dimensions) * static_cast<double>(options_->k.value());
-    // A GPU spends its speed on a longer search, so only the passes over all points get shorter.
-    fit(run_.start(counted(size, "point") + ", " + counted(dimensions, "dimension"), 2e-9 * values), points);
+    fit(run_.start(counted(size, "point") + ", " + counted(dimensions, "dimension"),
+                   clustering_seconds(points, options_->k.value())),
+        points);
     save(set.names, set.columns.empty() ? numbered("x", 1, dimensions) : set.columns, set.labels, "");
     if (options_->plot.empty()) return;
 

@@ -20,7 +20,8 @@ namespace {
 /// `spellings` are in the order of the enumeration.
 template <class Choice, class Target>
 CLI::Option* add_choice(CLI::App& command, const std::string& flag, Target& target,
-                        const std::vector<std::string>& spellings, const std::string& help) {
+                        std::span<const std::string_view> names, const std::string& help) {
+  const std::vector<std::string> spellings{names.begin(), names.end()};
   const auto choose = [&target, spellings](const std::string& name) {
     target = static_cast<Choice>(std::ranges::find(spellings, name) - spellings.begin());
   };
@@ -53,8 +54,7 @@ void add_running_options(CLI::App& command, settings& options) {
             ->transform(CLI::AsSizeValue{false}.description(""))
             ->type_name("SIZE"));
   group(add_count(command, "--seed", options.seed, "For folds, landmarks and clustering (default: 0)"));
-  group(add_choice<searcher_name>(command, "--searcher", options.searcher,
-                                  {"automatic", "automaton", "suffix-array", "scan"},
+  group(add_choice<searcher_name>(command, "--searcher", options.searcher, searcher_spellings,
                                   "How to find phrases; all give the same result"));
   group(command.add_flag("-q,--quiet", options.quiet, "Print only errors on standard error"));
 }
@@ -62,8 +62,7 @@ void add_running_options(CLI::App& command, settings& options) {
 void add_reading_options(CLI::App& command, settings& options) {
   io::read_options& reading = options.reading;
   const auto group = [](CLI::Option* option) { return option->group("Reading"); };
-  group(add_choice<io::item_format>(command, "--format", reading.format,
-                                    {io::format_spellings.begin(), io::format_spellings.end()},
+  group(add_choice<io::item_format>(command, "--format", reading.format, io::format_spellings,
                                     "(default: by extension)"));
   group(command.add_option("--label", reading.label, "The column of classes: a name, a number from 1, or last")
             ->type_name("COLUMN"));
@@ -83,25 +82,24 @@ void add_reading_options(CLI::App& command, settings& options) {
                 [&reading, separators](const std::string& name) { reading.separator = separators.at(name); },
                 "(default: found from the file)")
             ->check(CLI::IsMember{separators}));
-  group(add_choice<bool>(command, "--header", reading.has_header, {"no", "yes"},
+  group(add_choice<bool>(command, "--header", reading.has_header, std::array<std::string_view, 2>{"no", "yes"},
                          "Whether a table has one (default: found from the file)"));
   group(add_count(command, "--window", reading.window, "Cut recordings into items of this many instants")
             ->check(CLI::Range(1, 1 << 30)));
   group(add_count(command, "--step", reading.step, "From one window to the next (default: the window)")
             ->check(CLI::Range(1, 1 << 30)));
-  group(add_choice<io::missing_rule>(command, "--missing", reading.missing, {"interpolate", "drop", "error"},
+  group(add_choice<io::missing_rule>(command, "--missing", reading.missing, io::missing_spellings,
                                      "For missing values (default: interpolate; error for points)"));
   group(command.add_flag("--by-file", reading.fasta_by_file, "Each FASTA, FASTQ or GenBank file is one item"));
-  group(add_choice<io::axis_order>(command, "--axes", reading.axes, {"channels-first", "channels-last", "no-channels"},
+  group(add_choice<io::axis_order>(command, "--axes", reading.axes, io::axes_spellings,
                                    "The order of an array's axes, after any of items"));
 }
 
 void add_symbol_options(CLI::App& command, settings& options) {
   symbolizer_options& symbols = options.symbols;
   const auto group = [](CLI::Option* option) { return option->group("Series into symbols"); };
-  CLI::Option* scheme = group(add_choice<symbol_scheme>(command, "--symbols", symbols.scheme,
-                                                        {"quantile", "paper", "median", "mean", "sax", "ordinal"},
-                                                        "(default: quantile)"));
+  CLI::Option* scheme =
+      group(add_choice<symbol_scheme>(command, "--symbols", symbols.scheme, scheme_spellings, "(default: quantile)"));
   group(add_count(command, "--bins", symbols.bins, "(default: 10)"));
   group(add_count(command, "--block", symbols.block, "Take means of this many instants first"));
   group(command.add_flag_callback(
@@ -215,8 +213,7 @@ class command_line {
   }
 
   CLI::Option* add_distance(CLI::App& command, const std::string& usual) {
-    return add_choice<distance_name>(command, "--distance", options_.distance,
-                                     {distance_spellings.begin(), distance_spellings.end()},
+    return add_choice<distance_name>(command, "--distance", options_.distance, distance_spellings,
                                      "(default: " + usual + ")");
   }
 
@@ -260,8 +257,8 @@ class command_line {
                                     "each one's cluster as .csv, .tsv or .npy");
     add_count(command, "-k", options_.k, "The number of clusters")->required();
     command.add_option("--centers", options_.centers, "Write the centers: .csv, .tsv or .npy")->type_name("FILE");
-    add_choice<hscm_method>(command, "--method", options_.clustering.method, {"search", "paper"}, "(default: search)");
-    add_choice<optimizer_name>(command, "--optimizer", options_.optimizer, {"lbfgs", "bfgs"}, "(default: lbfgs)");
+    add_choice<hscm_method>(command, "--method", options_.clustering.method, method_spellings, "(default: search)");
+    add_choice<optimizer_name>(command, "--optimizer", options_.optimizer, optimizer_spellings, "(default: lbfgs)");
     command.add_option("--effort", options_.clustering.effort, "The length of the search, in proportion")
         ->capture_default_str();
     command.add_option_function<double>(
@@ -290,11 +287,10 @@ class command_line {
         ->type_name("FILE")
         ->excludes(test, shuffle, group);
     command.add_option("--model", options_.model, "Save the classifier, trained on all the inputs")->type_name("FILE");
-    add_choice<classifier_kind>(command, "--classifier", options_.classifier, {"ridge", "knn", "knn-rows"},
+    add_choice<classifier_kind>(command, "--classifier", options_.classifier, classifier_spellings,
                                 "(default: ridge, or knn with -k)");
     add_count(command, "-k", options_.k, "Neighbors that vote (default: 1)");
-    add_choice<vote_weight>(command, "--weights", options_.weight, {"equal", "inverse", "similarity"},
-                            "Of their votes (default: equal)");
+    add_choice<vote_weight>(command, "--weights", options_.weight, vote_spellings, "Of their votes (default: equal)");
     command.add_flag("--tfidf", options_.tfidf, "Also score the LZD paper's TF-IDF baseline");
     add_distance(command, "lzd-symmetric");
     add_landmarks(command);

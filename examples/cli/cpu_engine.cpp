@@ -1,7 +1,8 @@
 #include <memory>
 
-#include "engine_on.hpp"
+#include "choose_engine.hpp"
+#include "engine/engine_on.hpp"
 
-std::unique_ptr<hyperlz::cli::engine> hyperlz::cli::make_cpu_engine(const settings& options) {
-  return std::make_unique<engine_on<thread_pool>>(options, options.threads);
+std::unique_ptr<hyperlz::runtime::engine> hyperlz::cli::make_cpu_engine(const settings& options) {
+  return std::make_unique<engine_on<distributed<thread_pool>>>(options.searcher, options.peers, options.threads);
 }

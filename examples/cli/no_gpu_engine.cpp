@@ -2,9 +2,9 @@
 #include <memory>
 #include <vector>
 
-#include "engine.hpp"
+#include "choose_engine.hpp"
 
-std::unique_ptr<hyperlz::cli::engine> hyperlz::cli::make_gpu_engine(const settings& /*options*/,
-                                                                    std::vector<int> /*devices*/) {
+std::unique_ptr<hyperlz::runtime::engine> hyperlz::cli::make_gpu_engine(const settings& /*options*/,
+                                                                        std::vector<int> /*devices*/) {
   throw error{"no GPU can be used: this program was built without the CUDA Toolkit"};
 }

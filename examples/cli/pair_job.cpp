@@ -28,7 +28,7 @@ pair_job::pair_job(session& run, distance_name formula) : run_{&run}, formula_{f
 
 bool pair_job::is_worth_saving() const {
   constexpr double cores_in_a_gpu = 300;
-  const double cores = (engine_->is_gpu() ? cores_in_a_gpu : static_cast<double>(run_->pool.lanes())) *
+  const double cores = (engine_->gpus() != 0 ? cores_in_a_gpu : static_cast<double>(run_->pool.lanes())) *
                        static_cast<double>(run_->options.peers.size());
   const bool is_long = core_seconds_ > cores || run_->options.searcher == searcher_name::scan;
   return run_->options.peers.any(run_->options.is_root() && !io::is_stream(run_->options.output) &&

@@ -4,21 +4,10 @@
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/io/output_file.hpp>
 #include <hyperlz/io/read_dataset.hpp>
-#include <hyperlz/lz/automatic.hpp>
 #include <system_error>
 
 namespace hyperlz::cli {
 namespace {
-
-std::size_t length_of(const dataset& items, std::size_t item) {
-  return items.has_series() ? items.signals[item].values().size() : items.sequences[item].size();
-}
-
-std::size_t total_length(const dataset& items) {
-  std::size_t total = 0;
-  for (std::size_t item = 0; item < items.size(); ++item) total += length_of(items, item);
-  return total;
-}
 
 /// Overlapping windows share their samples.
 std::size_t bytes_of(const dataset& items) {
@@ -122,7 +111,9 @@ engine& session::start(const std::string& what, double core_seconds, double symb
   // One core indexes an item, while the others may have to wait.
   engine_ =
       choose_engine(options, std::max(core_seconds, symbol_seconds * static_cast<double>(longest_ * pool.lanes())));
-  say(options, what + "; on " + engine_->description());
+  const std::string ranks = options.peers.size() > 1 ? counted(options.peers.size(), "rank") + " of " : "";
+  say(options, what + "; on " + ranks +
+                   (engine_->gpus() != 0 ? counted(engine_->gpus(), "GPU") : counted(engine_->lanes(), "CPU thread")));
   return *engine_;
 }
 
@@ -161,17 +152,6 @@ std::string describe(const dataset& items) {
          (items.has_series() ? counted(items.signals.front().columns(), "channel")
                              : counted(total_length(items), "symbol")) +
          (classes.has_labels() ? ", " + counted(classes.size(), "class") : "");
-}
-
-double indexing_seconds(const dataset& items) { return automatic::seconds_to_index(total_length(items)); }
-
-double pair_seconds(const dataset& rows, const dataset& columns) {
-  const std::size_t channels = columns.has_series() ? columns.signals.front().columns() : 1;
-  double row_seconds = 0;
-  for (std::size_t item = 0; item < columns.size(); ++item)
-    row_seconds += automatic::seconds_to_count(length_of(columns, item), channels);
-  return row_seconds * static_cast<double>(rows.size()) + indexing_seconds(rows) +
-         (&rows == &columns ? 0 : indexing_seconds(columns));
 }
 
 }  // namespace hyperlz::cli

@@ -12,7 +12,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine.hpp"
+#include "choose_engine.hpp"
+#include "engine/cost.hpp"
 #include "report.hpp"
 
 namespace hyperlz::cli {
@@ -70,9 +71,5 @@ class session {
 
 /// Such as "756 items, 3 channels, 22 classes".
 std::string describe(const dataset& items);
-
-/// A rough time on one core for all pairs of some items, in one view.
-double pair_seconds(const dataset& rows, const dataset& columns);
-double indexing_seconds(const dataset& items);
 
 }  // namespace hyperlz::cli

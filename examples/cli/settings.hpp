@@ -16,10 +16,11 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/engine.hpp"
+
 namespace hyperlz::cli {
 
-enum class searcher_name : std::uint8_t { automatic, automaton, suffix_array, scan };
-enum class optimizer_name : std::uint8_t { lbfgs, bfgs };
+using namespace runtime;
 
 using paths = std::vector<std::filesystem::path>;
 

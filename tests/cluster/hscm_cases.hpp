@@ -97,7 +97,7 @@ void check_hard_inputs(Executor& exec) {
   CHECK(fit(doubles{7, 7, 7}, 2).occupied == 1);
 
   CHECK_THROWS_WITH_AS(fit(doubles{0, 1, NAN, 5}, 2),
-                       "row 2 of the points (counting from 0) has a value that is not finite", input_error);
+                       "row 2 of the points (counting from 0) has a value that is NaN or infinite", input_error);
   CHECK_THROWS_AS(fit(doubles{0, HUGE_VAL}, 1), input_error);
   CHECK_THROWS_AS(fit(doubles{0, 1e200}, 1), limit_error);
   CHECK_THROWS_AS(fit(doubles{}, 1), input_error);

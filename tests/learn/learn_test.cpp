@@ -250,7 +250,8 @@ TEST_CASE("the ridge does not amplify noise in a direction that its kernel hardl
   const detail::eigensystem<double> spectrum{{}, kernel};
   const Eigen::MatrixXd targets = Eigen::Map<const Eigen::VectorXd>{patterns[0].data(), 6};
   const auto gain = [&](double least_penalty) {
-    return detail::ridge_coordinates({}, spectrum.vectors, spectrum.values.max(0), targets, least_penalty).norm() /
+    return detail::ridge_coordinates({}, spectrum.vectors, spectrum.values.max(0), targets, least_penalty)
+               .weights.norm() /
            targets.norm();
   };
   CHECK(gain(0) > 80);
@@ -272,7 +273,7 @@ TEST_CASE("a distance of the user's own trains, predicts and is asked for by its
   const scratch_folder folder;
   save_model(folder / "own", {trained, {}});
   CHECK(load_model(folder / "own", farthest_first).trained.predict(measure, items) == swapped);
-  CHECK(message_of<input_error>([&] { load_model(folder / "own"); }).contains("which load_model must be given"));
+  CHECK(message_of<input_error>([&] { load_model(folder / "own"); }).contains("which must be given to load it"));
   CHECK(message_of<input_error>([&] { load_model(folder / "own", cosine{}); }).contains("another distance"));
 
   save_model(folder / "named", {classifier::fit(measure, items, {.distance = cosine{}}), {}});

@@ -35,8 +35,9 @@ clustering fit_points(const backend_maker& make, const communicator& peers, cons
                       const any_optimizer& optimizer, const hscm_options& options, const fit_inputs& inputs,
                       std::uint32_t* device_labels = nullptr);
 
-void measure_points(const backend_maker& make, const communicator& peers, matrix_view<const double> centres,
-                    const point_source& points, const point_outputs& outputs);
+/// Returns the objective.
+double measure_points(const backend_maker& make, const communicator& peers, matrix_view<const double> centres,
+                      const point_source& points, const point_outputs& outputs, std::span<const double> weights = {});
 
 /// What only GPUs need, which hscm.cuh defines.
 template <class Devices>
@@ -96,7 +97,15 @@ class hscm {
     return distances;
   }
 
-  // The same three for a `gpu::device_view`, which leave their results in device memory: a `gpu::clustering`, or a
+  /// The sum of the squared distances from the points to their nearest centres, each times its weight if there are any.
+  template <executor Executor, coordinate Real>
+  [[nodiscard]] double objective(Executor&& exec, matrix_view<const double> centres, matrix_view<Real> points,
+                                 std::span<const double> weights = {}) const {
+    return detail::measure_points(detail::backend_maker_for(exec), detail::peers_of(exec), centres,
+                                  detail::point_source{points}, {}, weights);
+  }
+
+  // The first three for a `gpu::device_view`, which leave their results in device memory: a `gpu::clustering`, or a
   // `gpu::device_matrix`. Each waits for the caller's stream, and returns when its results are complete.
 
   template <device_executor Executor, coordinate Real>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include <hyperlz/core/matrix.hpp>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace hyperlz {
@@ -19,6 +21,9 @@ enum class hscm_method : std::uint8_t {
   search,  ///< Truncated smoothing as the local solver of a search over solutions
   paper,   ///< The published method: one descent through a fixed schedule
 };
+
+/// In the order of `hscm_method`.
+inline constexpr std::array<std::string_view, 2> method_spellings{"search", "paper"};
 
 /// With σ the points' RMS distance from their mean, the first round has τ = `tau` × σ, ε = `epsilon` × τ and
 /// γ = `gamma` × τ. Each further round multiplies all three by `factor`.

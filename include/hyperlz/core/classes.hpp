@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/core/matrix.hpp>
 #include <span>
 #include <string>
 #include <tuple>
@@ -33,5 +34,15 @@ struct class_index {
   [[nodiscard]] std::size_t size() const { return names.size(); }
   [[nodiscard]] bool has_labels() const { return !names.empty() && names != std::vector<std::string>{""}; }
 };
+
+/// For each row, the column of its highest score; of equals, the first.
+inline std::vector<std::uint32_t> best_classes(const matrix<double>& scores) {
+  std::vector<std::uint32_t> best(scores.rows());
+  for (std::size_t item = 0; item < best.size(); ++item) {
+    const std::span<const double> row = scores.row(item);
+    best[item] = static_cast<std::uint32_t>(std::ranges::max_element(row) - row.begin());
+  }
+  return best;
+}
 
 }  // namespace hyperlz

@@ -56,8 +56,9 @@ class shared_series {
   std::size_t columns_ = 0;
 };
 
-/// Either kind of series, as an argument.
+/// Either kind of series, or samples that someone else owns, as an argument.
 struct series_view : matrix_view<const double> {
+  explicit series_view(matrix_view<const double> samples) : matrix_view{samples} {}
   series_view(const series& signal) : matrix_view{signal.view()} {}
   series_view(const shared_series& signal) : matrix_view{signal.view()} {}
 };

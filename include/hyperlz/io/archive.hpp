@@ -9,7 +9,6 @@
 #include <filesystem>
 #include <hyperlz/core/matrix.hpp>
 #include <hyperlz/io/input_file.hpp>
-#include <hyperlz/io/output_file.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -126,34 +125,38 @@ class archive {
 };
 
 template <class... Values>
-void save_archive(const std::filesystem::path& path, std::filesystem::perms allowed, const archive_kind& kind,
-                  const Values&... values) {
+std::string to_archive(const archive_kind& kind, const Values&... values) {
   archive<false> out{std::string{kind.magic}};
   out.version = kind.version;
   out(kind.version, values...);
   const std::uint32_t sum = checksum(out.bytes());
   out(sum);
-  output_file file{path, allowed};
-  file.write(out.bytes());
-  file.commit();
+  return out.bytes();
 }
 
-template <class... Values>
-void load_archive(const std::filesystem::path& path, const archive_kind& kind, Values&... values) {
-  const std::string name = path.string() + ": ";
+/// Reads no further than the first bytes of a file of another kind.
+inline std::string read_archive(const std::filesystem::path& path, const archive_kind& kind) {
   input_file file{path, compression::none};
-  std::string bytes(12, '\0');
-  if (file.read(bytes) != bytes.size() || !bytes.starts_with(kind.magic))
-    throw input_error{name + "this is not a hyperlz " + std::string{kind.noun}};
+  std::string bytes(kind.magic.size(), '\0');
+  bytes.resize(file.read(bytes));
+  if (bytes != kind.magic) return bytes;
   for (std::string block(1U << 16, '\0'); !block.empty(); bytes += block) block.resize(file.read(block));
+  return bytes;
+}
+
+/// Errors start with `name`.
+template <class... Values>
+void from_archive(std::string bytes, const std::string& name, const archive_kind& kind, Values&... values) {
+  const std::string noun{kind.noun};
+  if (bytes.size() < 12 || !bytes.starts_with(kind.magic)) throw input_error{name + ": this is not a hyperlz " + noun};
   const std::uint32_t expected = checksum(std::string_view{bytes}.substr(0, bytes.size() - 4));
   const bool is_whole = std::memcmp(&expected, &bytes[bytes.size() - 4], 4) == 0;
 
-  archive<true> in{std::move(bytes), name + "the " + std::string{kind.noun} + " is damaged or cut short"};
+  archive<true> in{std::move(bytes), name + ": the " + noun + " is damaged or cut short"};
   std::uint64_t magic = 0;
   in(magic, in.version);
   if (in.version > kind.version) {
-    throw input_error{name + "the " + std::string{kind.noun} + " has version " + std::to_string(in.version) +
+    throw input_error{name + ": the " + noun + " has version " + std::to_string(in.version) +
                       ", which is newer than this program's " + std::to_string(kind.version)};
   }
   in.require(is_whole && in.version != 0);

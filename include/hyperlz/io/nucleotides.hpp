@@ -63,5 +63,15 @@ inline void append_reverse_complement(std::string& sequence, const std::string& 
   }
 }
 
+/// Makes a sequence what a reader would give, unless a reader gave it: then its halves are each other's strands.
+inline void take_both_strands(std::string& sequence, const std::string& name, bool as_written = false) {
+  for (char& letter : sequence)
+    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  if (!as_written) normalize_nucleotides(sequence);
+  std::string doubled_half = sequence.substr(0, sequence.size() / 2);
+  append_reverse_complement(doubled_half, name);
+  if (doubled_half != sequence) append_reverse_complement(sequence, name);
+}
+
 }  // namespace io
 }  // namespace hyperlz

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace hyperlz::io {
@@ -37,6 +39,10 @@ enum class axis_order : std::uint8_t {
   channels_last,   ///< Instants by channels, as in tslearn and Keras
   no_channels,     ///< Items by instants
 };
+
+// In the order of their enumerations.
+inline constexpr std::array<std::string_view, 3> missing_spellings{"interpolate", "drop", "error"};
+inline constexpr std::array<std::string_view, 3> axes_spellings{"channels-first", "channels-last", "no-channels"};
 
 /// An option that applies to none of the files is an error.
 struct read_options {

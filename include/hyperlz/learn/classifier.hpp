@@ -6,6 +6,7 @@
 #include <functional>
 #include <hyperlz/core/classes.hpp>
 #include <hyperlz/learn/classifier_options.hpp>
+#include <hyperlz/learn/detail/calibration.hpp>
 #include <hyperlz/learn/encoder.hpp>
 #include <hyperlz/learn/kernel_ridge.hpp>
 #include <hyperlz/learn/landmarks.hpp>
@@ -30,21 +31,41 @@ struct decision_rule {
   [[nodiscard]] static decision_rule fit(std::span<const std::string> labels, const classifier_options& options,
                                          const distance_source& among_training, const executor_ref& exec = {});
 
-  /// Rows are taken a block at a time, so that memory does not grow with their number.
+  /// For each row of distances to the references, a score for each class: the ridge's, or the share of the votes.
+  [[nodiscard]] matrix<double> scores(const executor_ref& exec, const matrix<float>& distances) const;
+
+  /// The same for `count` items.
+  [[nodiscard]] matrix<double> scores(const executor_ref& exec, std::size_t count,
+                                      const distance_source& to_training) const {
+    auto all = matrix<double>::for_overwrite(count, classes.size());
+    detail::in_blocks(count, references.size(), [&, this](std::span<const std::size_t> rows) {
+      const matrix<double> part = scores(exec, to_training(rows, references));
+      std::ranges::copy(part.values(), &all(rows.front(), 0));
+    });
+    return all;
+  }
+
+  /// Rows that add up to 1, in the order of the scores.
+  [[nodiscard]] matrix<double> probabilities(matrix<double> class_scores) const {
+    for (std::size_t item = 0; item < class_scores.rows() && options.kind == classifier_kind::ridge; ++item)
+      detail::softmax(class_scores.row(item), ridge.sharpness);
+    return class_scores;
+  }
+
   [[nodiscard]] std::vector<std::string> predict(const executor_ref& exec, std::size_t count,
                                                  const distance_source& to_training) const {
-    const std::size_t block = std::max<std::size_t>(256, (std::size_t{1} << 25) / references.size());
     std::vector<std::string> labels;
-    for (std::size_t first = 0; first < count; first += block) {
-      for (const std::uint32_t group :
-           decide(exec, to_training(detail::indexes(first, std::min(count, first + block)), references)))
+    detail::in_blocks(count, references.size(), [&, this](std::span<const std::size_t> rows) {
+      for (const std::uint32_t group : decide(exec, to_training(rows, references)))
         labels.push_back(classes.names[group]);
-    }
+    });
     return labels;
   }
 
   /// The classes for rows of distances to the references.
-  [[nodiscard]] std::vector<std::uint32_t> decide(const executor_ref& exec, const matrix<float>& distances) const;
+  [[nodiscard]] std::vector<std::uint32_t> decide(const executor_ref& exec, const matrix<float>& distances) const {
+    return best_classes(scores(exec, distances));
+  }
 };
 
 struct prediction {
@@ -91,16 +112,22 @@ struct classifier {
                         detail::distances_between(measure, unknown, known, rule.options.distance));
   }
 
+  /// One row an item, and one column for each of `rule.classes`. `rule.probabilities` takes it.
+  [[nodiscard]] matrix<double> scores(const measurer& measure, const dataset& items) const {
+    const encoded_items known{measure.host, training, symbolizers};
+    const encoded_items unknown{measure.host, items, symbolizers};
+    return rule.scores(measure.host, items.size(),
+                       detail::distances_between(measure, unknown, known, rule.options.distance));
+  }
+
   /// Also names each item's `count` nearest among all the training items.
   [[nodiscard]] std::vector<prediction> explain(const measurer& measure, const dataset& items,
                                                 std::size_t count) const {
     const encoded_items known{measure.host, training, symbolizers};
     const encoded_items unknown{measure.host, items, symbolizers};
     const std::vector<std::size_t> all = detail::indexes(0, training.size());
-    const std::size_t block = std::max<std::size_t>(32, (std::size_t{1} << 25) / all.size());
     std::vector<prediction> predictions;
-    for (std::size_t first = 0; first < items.size(); first += block) {
-      const std::vector<std::size_t> rows = detail::indexes(first, std::min(items.size(), first + block));
+    detail::in_blocks(items.size(), all.size(), [&, this](std::span<const std::size_t> rows) {
       const matrix<float> distances =
           detail::mean_distances(measure, {&unknown, rows}, {&known, all}, rule.options.distance);
       const std::vector<std::uint32_t> decided =
@@ -110,7 +137,7 @@ struct classifier {
         for (const std::size_t item : predictions.back().nearest)
           predictions.back().distances.push_back(distances(row, item));
       }
-    }
+    });
     return predictions;
   }
 };

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/learn/neighbor_vote.hpp>
 #include <hyperlz/learn/views.hpp>
 #include <hyperlz/lz/any_distance.hpp>
+#include <string_view>
 #include <vector>
 
 namespace hyperlz {
@@ -14,6 +16,9 @@ enum class classifier_kind : std::uint8_t {
   knn,       ///< A vote of the nearest by the distance itself
   knn_rows,  ///< The paper's: a vote of the nearest by the RMS difference between rows of distances
 };
+
+/// In the order of `classifier_kind`.
+inline constexpr std::array<std::string_view, 3> classifier_spellings{"ridge", "knn", "knn-rows"};
 
 struct classifier_options {
   classifier_kind kind = classifier_kind::ridge;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <hyperlz/core/characters.hpp>
@@ -92,6 +93,13 @@ inline std::vector<std::size_t> indexes(std::size_t begin, std::size_t end) {
   std::vector<std::size_t> all(end - begin);
   std::iota(all.begin(), all.end(), begin);
   return all;
+}
+
+/// Calls `visit(rows)` with as many rows at a time as keep a matrix of `columns` small.
+template <std::invocable<std::span<const std::size_t>> Visit>
+void in_blocks(std::size_t rows, std::size_t columns, const Visit& visit) {
+  const std::size_t block = std::max<std::size_t>(128, (std::size_t{1} << 25) / columns);
+  for (std::size_t first = 0; first < rows; first += block) visit(indexes(first, std::min(rows, first + block)));
 }
 
 inline matrix<float> submatrix(const matrix<float>& whole, std::span<const std::size_t> rows,

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <numeric>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -17,6 +19,9 @@ enum class vote_weight : std::uint8_t {
   similarity,  ///< 1 − d, and no less than 0
 };
 
+/// In the order of `vote_weight`.
+inline constexpr std::array<std::string_view, 3> vote_spellings{"equal", "inverse", "similarity"};
+
 /// The places of the `count` least distances, nearest first. Of equal distances the earlier is nearer.
 inline std::vector<std::size_t> nearest_in(std::span<const float> distances, std::size_t count) {
   std::vector<std::size_t> order(distances.size());
@@ -27,9 +32,11 @@ inline std::vector<std::size_t> nearest_in(std::span<const float> distances, std
   return {order.begin(), order.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
-/// The class that the `count` nearest vote for. A tied vote goes to the class with the nearest voter.
-inline std::uint32_t vote(std::span<const float> distances, std::span<const std::uint32_t> classes, std::size_t count,
-                          vote_weight weight) {
+/// Each class's share of the votes of the `count` nearest. A tied vote goes, by a hair, to the class with the nearest
+/// voter.
+inline std::map<std::uint32_t, double> vote_shares(std::span<const float> distances,
+                                                   std::span<const std::uint32_t> classes, std::size_t count,
+                                                   vote_weight weight) {
   const std::vector<std::size_t> voters = nearest_in(distances, count);
   std::map<std::uint32_t, double> votes;
   for (const std::size_t voter : voters) {
@@ -38,7 +45,19 @@ inline std::uint32_t vote(std::span<const float> distances, std::span<const std:
                              : weight == vote_weight::inverse ? 1 / std::max(distance, 1e-12)
                                                               : std::max(1 - distance, 0.0);
   }
-  return classes[std::ranges::max(voters, {}, [&](std::size_t voter) { return votes[classes[voter]]; })];
+  double& most = votes[classes[std::ranges::max(voters, {}, [&](std::size_t voter) { return votes[classes[voter]]; })]];
+  most = most > 0 ? most * (1 + 1e-12) : 1;
+  double total = 0;
+  for (const auto& [group, share] : votes) total += share;
+  for (auto& [group, share] : votes) share /= total;
+  return votes;
+}
+
+/// The class with the greatest of those shares.
+inline std::uint32_t vote(std::span<const float> distances, std::span<const std::uint32_t> classes, std::size_t count,
+                          vote_weight weight) {
+  const std::map<std::uint32_t, double> shares = vote_shares(distances, classes, count, weight);
+  return std::ranges::max_element(shares, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
 }  // namespace hyperlz

@@ -24,8 +24,18 @@ struct symbolizer {
   double weight = 1;                       ///< Of its view among others
   bool splits_ties = true;                 ///< A median that half of the values equal parts them from the larger rest
 
+  [[nodiscard]] static symbolizer fit(std::span<const series_view> training, const symbolizer_options& options = {}) {
+    if (training.empty()) throw input_error{"there are no series to learn from"};
+    symbolizer result{options, std::vector<std::vector<double>>(training.front().columns())};
+    options.check(result.edges.size());
+    for (const series_view signal : training) result.check(signal);
+    for (std::size_t channel = 0; channel < result.edges.size(); ++channel)
+      result.edges[channel] = find_edges(training, channel, options);
+    return result;
+  }
+
   [[nodiscard]] static symbolizer fit(std::span<const series> training, const symbolizer_options& options = {}) {
-    return fit_views({training.begin(), training.end()}, options);
+    return fit(std::vector<series_view>{training.begin(), training.end()}, options);
   }
 
   /// Of windows that overlap by more than half, it takes only as many as cover their recording.
@@ -37,7 +47,7 @@ struct symbolizer {
         continue;
       taken.emplace_back(training[last = item]);
     }
-    return fit_views(taken, options);
+    return fit(taken, options);
   }
 
   /// One channel's symbols, from 0.
@@ -90,16 +100,6 @@ struct symbolizer {
   }
 
  private:
-  static symbolizer fit_views(const std::vector<series_view>& training, const symbolizer_options& options) {
-    if (training.empty()) throw input_error{"there are no series to learn from"};
-    symbolizer result{options, std::vector<std::vector<double>>(training.front().columns())};
-    options.check(result.edges.size());
-    for (const series_view signal : training) result.check(signal);
-    for (std::size_t channel = 0; channel < result.edges.size(); ++channel)
-      result.edges[channel] = find_edges(training, channel, options);
-    return result;
-  }
-
   void check(series_view signal) const {
     if (signal.columns() == edges.size()) return;
     throw input_error{"a series has " + std::to_string(signal.columns()) + " channels, but the training data had " +

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/core/error.hpp>
+#include <string_view>
 
 namespace hyperlz {
 
@@ -15,6 +17,10 @@ enum class symbol_scheme : std::uint8_t {
   ordinal,   ///< The order of a few values that are `delay` apart; of equal values the earlier is lower
 };
 
+/// In the order of `symbol_scheme`.
+inline constexpr std::array<std::string_view, 6> scheme_spellings{"quantile", "paper", "median",
+                                                                  "mean",     "sax",   "ordinal"};
+
 struct symbolizer_options {
   symbol_scheme scheme = symbol_scheme::quantile;
   std::size_t bins = 10;
@@ -24,6 +30,8 @@ struct symbolizer_options {
   std::size_t delay = 1;
   std::size_t points = 0;    ///< If not 0, a series is cut into this many equal blocks, of two instants or more
   std::size_t segments = 1;  ///< Each of this many stretches of a series has its own symbols, as far as 16 bits allow
+
+  friend bool operator==(const symbolizer_options&, const symbolizer_options&) = default;
 
   [[nodiscard]] std::size_t levels() const {
     if (scheme == symbol_scheme::median || scheme == symbol_scheme::mean) return 2;

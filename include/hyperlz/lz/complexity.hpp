@@ -71,20 +71,25 @@ template <sequence_or_text Sequence>
   return bounds;
 }
 
+/// The number of distinct symbols.
+template <sequence_or_text Sequence>
+[[nodiscard]] std::size_t alphabet_size(const Sequence& symbols) {
+  const auto [item, packer] = detail::as_lone_item(symbols);
+  return packer->alphabet_size({}, {&item, 1});
+}
+
 /// c·log_k(n)/n for c phrases in n symbols, where k is the size of the alphabet and 2 at least.
-[[nodiscard]] inline double normalized_complexity(count_t phrases, std::size_t length, std::size_t alphabet_size) {
+[[nodiscard]] inline double normalized_complexity(count_t phrases, std::size_t length, std::size_t alphabet) {
   const auto symbols = static_cast<double>(length);
-  return length == 0
-             ? 0
-             : phrases * std::log2(symbols) / std::log2(std::max(2.0, static_cast<double>(alphabet_size))) / symbols;
+  return length == 0 ? 0
+                     : phrases * std::log2(symbols) / std::log2(std::max(2.0, static_cast<double>(alphabet))) / symbols;
 }
 
 /// c·log_k(n)/n, with n the length and k = max(2, distinct symbols), given c(S). Near 1 for random symbols,
 /// and 0 for an empty sequence.
 template <sequence_or_text Sequence>
 [[nodiscard]] double normalized_complexity(const Sequence& symbols, count_t phrases) {
-  const auto [item, packer] = detail::as_lone_item(symbols);
-  return normalized_complexity(phrases, item.size(), packer->alphabet_size({}, {&item, 1}));
+  return normalized_complexity(phrases, detail::symbols_of(symbols).size(), alphabet_size(symbols));
 }
 
 template <sequence_or_text Sequence>

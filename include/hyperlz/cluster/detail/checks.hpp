@@ -9,6 +9,7 @@
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/exec/communicator.hpp>
 #include <numeric>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,7 @@ inline void check_finite(matrix_view<const double> rows, const std::string& noun
   for (std::size_t row = 0; row < rows.rows(); ++row) {
     if (!std::ranges::all_of(rows.row(row), [](double value) { return std::isfinite(value); })) {
       throw input_error{"row " + std::to_string(first_row + row) + " of the " + noun +
-                        " (counting from 0) has a value that is not finite"};
+                        " (counting from 0) has a value that is NaN or infinite"};
     }
   }
 }
@@ -73,13 +74,24 @@ inline void require_same_problem(const communicator& peers, const objective_func
   });
 }
 
+inline bool is_positive(double value) { return value > 0 && std::isfinite(value); }
+
+inline void check_weights(std::span<const double> weights, std::size_t points) {
+  if (weights.empty()) return;
+  if (weights.size() != points) throw input_error{"there must be one weight for each point"};
+  for (std::size_t row = 0; row < points; ++row) {
+    if (weights[row] != 0 && !is_positive(weights[row]))
+      throw input_error{"the weight of row " + std::to_string(row) + " (counting from 0) is negative or not finite"};
+  }
+  if (std::ranges::none_of(weights, is_positive)) throw input_error{"all weights are zero"};
+}
+
 inline void check_fit(const point_source& points, const hscm_options& options, const fit_inputs& inputs) {
   if (points.size != 0 && options.clusters > points.size) {
     throw input_error{"cannot make " + std::to_string(options.clusters) + " clusters of " +
                       std::to_string(points.size) + " points"};
   }
   check_sizes(points, options.clusters);
-  const auto is_positive = [](double value) { return value > 0 && std::isfinite(value); };
   if (options.effort != 0 && !is_positive(options.effort))
     throw input_error{"the effort must be finite and not negative"};
   const smoothing_schedule& schedule = options.schedule;
@@ -91,14 +103,7 @@ inline void check_fit(const point_source& points, const hscm_options& options, c
       throw input_error{"there must be one starting centre for each cluster"};
     check_centres(inputs.centres, points.dimensions);
   }
-  if (inputs.weights.empty()) return;
-  if (inputs.weights.size() != points.size) throw input_error{"there must be one weight for each point"};
-  for (std::size_t row = 0; row < points.size; ++row) {
-    if (inputs.weights[row] != 0 && !is_positive(inputs.weights[row])) {
-      throw input_error{"the weight of row " + std::to_string(row) + " (counting from 0) is negative or not finite"};
-    }
-  }
-  if (std::ranges::none_of(inputs.weights, is_positive)) throw input_error{"all weights are 0"};
+  check_weights(inputs.weights, points.size);
 }
 
 }  // namespace hyperlz::detail

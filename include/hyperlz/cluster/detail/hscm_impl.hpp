@@ -31,17 +31,21 @@ HYPERLZ_IMPL clustering fit_points(const backend_maker& make, const communicator
   return result;
 }
 
-HYPERLZ_IMPL void measure_points(const backend_maker& make, const communicator& peers,
-                                 matrix_view<const double> centres, const point_source& points,
-                                 const point_outputs& outputs) {
+HYPERLZ_IMPL double measure_points(const backend_maker& make, const communicator& peers,
+                                   matrix_view<const double> centres, const point_source& points,
+                                   const point_outputs& outputs, std::span<const double> weights) {
+  double objective = 0;
   peers.together([&] {
     check_sizes(points, centres.rows());
     check_centres(centres, points.dimensions);
-    const std::unique_ptr<backend> place = make(points, {});
+    check_weights(weights, points.size);
+    const scaled_weights scaled{weights};
+    const std::unique_ptr<backend> place = make(points, scaled.values);
     const std::unique_ptr<objective_function> all = place->all_points(frame{points.dimensions});
-    require_same_problem(peers, *all, {}, {.centres = centres});
-    measure(*all, matrix<double>{centres}, outputs);
+    require_same_problem(peers, *all, {}, {.weights = weights, .centres = centres});
+    objective = scaled.unit * measure(*all, matrix<double>{centres}, outputs);
   });
+  return objective;
 }
 
 }  // namespace hyperlz::detail

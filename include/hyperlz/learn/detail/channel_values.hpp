@@ -33,7 +33,7 @@ inline std::vector<double> prepared_channel(series_view signal, std::size_t chan
     end = options.points != 0 ? (values.size() + 1) * rows / blocks : std::min(rows, begin + options.block);
     double total = 0;
     for (std::size_t row = begin; row < end; ++row) total += signal(row, channel);
-    if (!std::isfinite(total)) throw input_error{"a series has a value that is missing or not finite"};
+    if (!std::isfinite(total)) throw input_error{"a series has a value that is NaN or infinite"};
     values.push_back(total / static_cast<double>(end - begin));
   }
   for (std::uint8_t taken = 0; taken < options.differences && !values.empty(); ++taken) {

@@ -29,26 +29,26 @@ HYPERLZ_IMPL decision_rule decision_rule::fit(std::span<const std::string> label
   return rule;
 }
 
-HYPERLZ_IMPL std::vector<std::uint32_t> decision_rule::decide(const executor_ref& exec,
-                                                              const matrix<float>& distances) const {
-  if (options.kind == classifier_kind::ridge) return ridge.predict(distances);
+HYPERLZ_IMPL matrix<double> decision_rule::scores(const executor_ref& exec, const matrix<float>& distances) const {
+  if (options.kind == classifier_kind::ridge) return ridge.scores(distances);
   std::vector<std::uint32_t> voters = classes.of_item;
   if (options.kind == classifier_kind::knn)
     std::ranges::transform(references, voters.begin(), [&, this](std::size_t item) { return classes.of_item[item]; });
-  std::vector<std::uint32_t> decided(distances.rows());
-  exec.run(decided.size(), [&, this](std::size_t item, std::size_t /*lane*/) {
-    if (options.kind == classifier_kind::knn) {
-      decided[item] = vote(distances.row(item), voters, options.neighbors, options.weight);
-      return;
-    }
+  matrix<double> shares{distances.rows(), classes.size()};
+  exec.run(shares.rows(), [&, this](std::size_t item, std::size_t /*lane*/) {
+    const auto count_votes = [&, this](std::span<const float> apart) {
+      for (const auto& [group, share] : vote_shares(apart, voters, options.neighbors, options.weight))
+        shares(item, group) = share;
+    };
+    if (options.kind == classifier_kind::knn) return count_votes(distances.row(item));
     const Eigen::VectorXf apart =
         (detail::as_eigen(training_rows).rowwise() - detail::as_eigen(distances).row(static_cast<Eigen::Index>(item)))
             .rowwise()
             .norm() /
         std::sqrt(static_cast<float>(references.size()));
-    decided[item] = vote({apart.data(), training_rows.rows()}, voters, options.neighbors, options.weight);
+    count_votes({apart.data(), training_rows.rows()});
   });
-  return decided;
+  return shares;
 }
 
 HYPERLZ_IMPL classifier classifier::fit(const measurer& measure, dataset training, const classifier_options& options) {

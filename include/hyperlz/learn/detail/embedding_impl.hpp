@@ -7,8 +7,10 @@
 #include <cstddef>
 #include <hyperlz/core/random.hpp>
 #include <hyperlz/learn/detail/kernel.hpp>
+#include <hyperlz/learn/detail/self_distance.hpp>
 #include <hyperlz/learn/embedding.hpp>
 #include <span>
+#include <utility>
 
 namespace hyperlz {
 namespace detail {
@@ -32,8 +34,8 @@ Eigen::MatrixXd leading_axes(Eigen::Index size, const Times& times, Eigen::Index
 
 }  // namespace detail
 
-HYPERLZ_IMPL matrix<double> embed(matrix<float> distances, std::span<const std::size_t> references,
-                                  std::size_t dimensions) {
+HYPERLZ_IMPL classical_scaling classical_scaling::fit(matrix<float> distances, std::span<const std::size_t> references,
+                                                      std::size_t dimensions) {
   if (dimensions == 0 || references.empty() || references.size() != distances.columns())
     throw input_error{"an embedding needs a dimension, and one reference a column"};
   detail::hide_self_distances(distances, references);
@@ -44,7 +46,23 @@ HYPERLZ_IMPL matrix<double> embed(matrix<float> distances, std::span<const std::
   among = ((among + among.transpose()) / 2).eval();
   const auto times = [&](const Eigen::MatrixXd& basis) -> Eigen::MatrixXd { return among * basis; };
   const auto count = static_cast<Eigen::Index>(std::min(dimensions, references.size()));
-  return detail::from_eigen<double>((kernel.values * detail::leading_axes(among.rows(), times, count)).eval());
+  Eigen::MatrixXd axes = detail::leading_axes(among.rows(), times, count);
+  // Centring a new item's row, and going from kernel to distance, fold into the weights.
+  axes.rowwise() -= axes.colwise().mean().eval();
+  const Eigen::RowVectorXd constant = -kernel.column_means * axes;
+  return {detail::from_eigen<double>(-axes), {constant.begin(), constant.end()}};
+}
+
+HYPERLZ_IMPL matrix<double> classical_scaling::operator()(matrix<float> distances) const {
+  for (float& distance : distances.values()) distance *= distance / 2;
+  return detail::affine_map(distances, weights, offsets);
+}
+
+HYPERLZ_IMPL matrix<double> embed(matrix<float> distances, std::span<const std::size_t> references,
+                                  std::size_t dimensions) {
+  const classical_scaling place = classical_scaling::fit(distances, references, dimensions);
+  detail::hide_self_distances(distances, references);
+  return place(std::move(distances));
 }
 
 HYPERLZ_IMPL void project_to_plane(matrix<double>& points, matrix<double>& others) {

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <hyperlz/core/matrix.hpp>
 #include <span>
@@ -27,14 +25,12 @@ matrix<T> from_eigen(const Expression& values) {
   return result;
 }
 
-/// An item is far nearer to itself than to anything else, which no new item is. So that distance gives way to
-/// the one to its nearest neighbor. Column j is item `references[j]`.
-inline void hide_self_distances(matrix<float>& distances, std::span<const std::size_t> references) {
-  for (std::size_t column = 0; column < references.size() && references.size() > 1; ++column) {
-    const std::span<float> row = distances.row(references[column]);
-    row[column] = HUGE_VALF;
-    row[column] = std::ranges::min(row);
-  }
+/// Each row of `distances` times `weights`, plus `offsets`.
+inline matrix<double> affine_map(const matrix<float>& distances, const matrix<double>& weights,
+                                 std::span<const double> offsets) {
+  Eigen::MatrixXd result = as_eigen(distances).cast<double>() * as_eigen(weights);
+  result.rowwise() += Eigen::Map<const Eigen::RowVectorXd>{offsets.data(), result.cols()};
+  return from_eigen<double>(result);
 }
 
 /// 1 − d, with the mean of each row and then of each column taken away.

@@ -6,10 +6,12 @@
 #include <filesystem>
 #include <hyperlz/io/archive.hpp>
 #include <hyperlz/io/nucleotides.hpp>
+#include <hyperlz/io/output_file.hpp>
 #include <hyperlz/io/read_options.hpp>
 #include <hyperlz/learn/model_file.hpp>
 #include <optional>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -31,6 +33,13 @@ inline bool has_signature(const any_distance& measure, std::span<const double> s
 }
 
 struct other_distance {};
+
+inline bool is_consistent(const dataset& items) {
+  return items.labels.size() == items.size() &&
+         (items.has_series() ? items.signals.size() : items.sequences.size()) == items.size() &&
+         items.kind <= (items.has_series() ? sequence_kind::bytes : sequence_kind::nucleotides) &&
+         std::ranges::all_of(items.table.columns, [&](auto column) { return column < items.table.width; });
+}
 
 }  // namespace detail
 
@@ -98,16 +107,13 @@ void fields(archive<Reads>& file, maybe_const<classifier> auto& value) {
        rule.options.landmarks, rule.options.seed);
   file(rule.references, rule.ridge.weights, rule.ridge.offsets, rule.training_rows);
   if (file.version >= 3)
-    file(items.kind, items.has_records, items.table.width, items.table.columns, items.table.is_by_row);
+    file(items.kind, items.has_records, items.table.width, items.table.columns, items.table.is_by_row,
+         rule.ridge.sharpness);
   if constexpr (Reads) rule.classes = class_index{items.labels};
 
   const std::size_t size = items.size();
   const std::size_t references = rule.references.size();
-  file.require(items.labels.size() == size &&
-               (items.has_series() ? items.signals.size() : items.sequences.size()) == size);
-  file.require(items.kind <= sequence_kind::nucleotides && (!items.has_series() || items.kind == sequence_kind::bytes));
-  file.require(
-      std::ranges::all_of(items.table.columns, [&table = items.table](auto column) { return column < table.width; }));
+  file.require(detail::is_consistent(items));
   file.require(references != 0 && references <= size && std::ranges::max(rule.references) < size &&
                rule.options.neighbors != 0);
   file.require(rule.options.kind <= classifier_kind::knn_rows);
@@ -118,32 +124,75 @@ void fields(archive<Reads>& file, maybe_const<classifier> auto& value) {
                (rule.training_rows.rows() == size && rule.training_rows.columns() == references));
 }
 
-}  // namespace io
-
-HYPERLZ_IMPL void save_model(const std::filesystem::path& path, const model& saved) {
-  io::save_archive(path, saved.trained.training.permissions, model_kind, saved.trained, saved.reading);
+template <bool Reads>
+void fields(archive<Reads>& file, maybe_const<model> auto& value) {
+  file(value.trained, value.reading);
+  if (file.version >= 3) file(value.label_type);
 }
 
-HYPERLZ_IMPL model load_model(const std::filesystem::path& path, const std::optional<any_distance>& own) {
-  model loaded;
-  any_distance& measure = loaded.trained.rule.options.distance;
+template <bool Reads>
+void fields(archive<Reads>& file, maybe_const<embedder> auto& value) {
+  auto& [items, symbolizers, measure, scaling] = value;
+  file(items.sequences, items.signals, items.names, items.labels, items.channels, items.kind, items.has_records);
+  file(symbolizers, measure, scaling.weights, scaling.offsets);
+  file.require(detail::is_consistent(items) && items.size() != 0 && scaling.weights.rows() == items.size() &&
+               scaling.weights.columns() == scaling.offsets.size());
+}
+
+}  // namespace io
+
+namespace detail {
+
+/// `measure` is the distance in `loaded`.
+template <class Loaded>
+void read_with_distance(std::string bytes, const std::string& name, const io::archive_kind& kind, Loaded& loaded,
+                        any_distance& measure, const std::optional<any_distance>& own) {
   if (own) measure = *own;
   try {
-    io::load_archive(path, model_kind, loaded.trained, loaded.reading);
-    if (own && !detail::has_signature(*own, detail::signature_of(measure))) throw detail::other_distance{};
-  } catch (const detail::other_distance&) {
-    throw input_error{
-        path.string() +
-        (own ? ": the model was trained with another distance"
-             : ": the model was trained with a distance of its maker's own, which load_model must be given")};
+    io::from_archive(std::move(bytes), name, kind, loaded);
+    if (own && !has_signature(*own, signature_of(measure))) throw other_distance{};
+  } catch (const other_distance&) {
+    throw input_error{name + ": the " + std::string{kind.noun} + " was trained with " +
+                      (own ? "another distance" : "a distance of its maker's own, which must be given to load it")};
   }
+}
+
+inline model read_model(std::string bytes, const std::string& name, const std::optional<any_distance>& own) {
+  model loaded;
+  read_with_distance(std::move(bytes), name, model_kind, loaded, loaded.trained.rule.options.distance, own);
   dataset& training = loaded.trained.training;
   // Older versions tell only by this that their items have both strands.
   if (loaded.reading.both_strands && io::are_nucleotides(training.sequences)) {
     training.kind = sequence_kind::nucleotides;
     training.has_records = true;
   }
-  training.permissions =
+  return loaded;
+}
+
+}  // namespace detail
+
+HYPERLZ_IMPL std::string to_bytes(const model& saved) { return io::to_archive(model_kind, saved); }
+HYPERLZ_IMPL std::string to_bytes(const embedder& saved) { return io::to_archive(embedder_kind, saved); }
+
+HYPERLZ_IMPL model model_from_bytes(std::string bytes, const std::optional<any_distance>& own) {
+  return detail::read_model(std::move(bytes), "the bytes given", own);
+}
+
+HYPERLZ_IMPL embedder embedder_from_bytes(std::string bytes, const std::optional<any_distance>& own) {
+  embedder loaded;
+  detail::read_with_distance(std::move(bytes), "the bytes given", embedder_kind, loaded, loaded.distance, own);
+  return loaded;
+}
+
+HYPERLZ_IMPL void save_model(const std::filesystem::path& path, const model& saved) {
+  io::output_file file{path, saved.trained.training.permissions};
+  file.write(to_bytes(saved));
+  file.commit();
+}
+
+HYPERLZ_IMPL model load_model(const std::filesystem::path& path, const std::optional<any_distance>& own) {
+  model loaded = detail::read_model(io::read_archive(path, model_kind), path.string(), own);
+  loaded.trained.training.permissions =
       std::filesystem::status(path == "-" ? "/dev/stdin" : path).permissions() | std::filesystem::perms::owner_all;
   return loaded;
 }

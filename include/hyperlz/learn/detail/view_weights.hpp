@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <hyperlz/core/classes.hpp>
 #include <hyperlz/learn/detail/kernel.hpp>
+#include <hyperlz/learn/detail/self_distance.hpp>
 #include <hyperlz/learn/encoder.hpp>
 #include <hyperlz/learn/landmarks.hpp>
 #include <vector>

@@ -1,16 +1,14 @@
 #pragma once
 
 #include <hyperlz/hyperlz.hpp>
-#include <string>
+#include <span>
 #include <variant>
 #include <vector>
 
 #include "engine.hpp"
-#include "report.hpp"
 
-namespace hyperlz::cli {
+namespace hyperlz::runtime {
 
-/// The searcher that `--searcher` names.
 struct named_searcher {
   static constexpr bool takes_device_memory = true;
 
@@ -30,23 +28,22 @@ struct named_searcher {
   }
 };
 
-template <executor Local>
+template <executor Executor>
 class engine_on final : public engine {
  public:
+  /// The executor is made from `arguments`.
   template <class... Arguments>
-  explicit engine_on(const settings& options, const Arguments&... arguments)
-      : exec_{options.peers, arguments...}, search_{options.searcher} {}
+  explicit engine_on(searcher_name search, const Arguments&... arguments) : exec_{arguments...}, search_{search} {}
 
-  [[nodiscard]] bool is_gpu() const override { return device_executor<Local>; }
-
-  [[nodiscard]] std::string description() const override {
-    const std::string ranks = exec_.peers().size() > 1 ? counted(exec_.peers().size(), "rank") + " of " : "";
-    if constexpr (device_executor<Local>) {
-      return ranks + counted(exec_.devices(), "GPU");
+  [[nodiscard]] std::size_t gpus() const override {
+    if constexpr (device_executor<Executor>) {
+      return exec_.devices();
     } else {
-      return ranks + counted(exec_.lanes(), "CPU thread");
+      return 0;
     }
   }
+
+  [[nodiscard]] std::size_t lanes() const override { return exec_.lanes(); }
 
   std::vector<count_t> complexities(const sequence_list& items, const run_options& run) override {
     return std::visit(
@@ -78,9 +75,22 @@ class engine_on final : public engine {
         points);
   }
 
+  std::vector<std::uint32_t> predict(matrix_view<const double> centres, const point_view& points) override {
+    return std::visit([&, this](auto view) { return hscm{{}}.predict(exec_, centres, view); }, points);
+  }
+
+  matrix<double> transform(matrix_view<const double> centres, const point_view& points) override {
+    return std::visit([&, this](auto view) { return hscm{{}}.transform(exec_, centres, view); }, points);
+  }
+
+  double objective(matrix_view<const double> centres, const point_view& points,
+                   std::span<const double> weights) override {
+    return std::visit([&, this](auto view) { return hscm{{}}.objective(exec_, centres, view, weights); }, points);
+  }
+
  private:
-  distributed<Local> exec_;
+  Executor exec_;
   named_searcher search_;
 };
 
-}  // namespace hyperlz::cli
+}  // namespace hyperlz::runtime
