@@ -12,19 +12,29 @@ OURS, PEER = "#1f5fa8", "#b9bec6"
 
 
 def table(heading: str, *columns: str) -> tuple[list[str], np.ndarray]:
-    """The rows' names, and the first number in each of some columns, of the table whose header starts with `heading`."""
+    """The rows' names, and the first number in some columns, of the table whose header starts with `heading`."""
     text = (DOCS / "performance.md").read_text()
     lines = text[text.index(f"| {heading} |") :].split("\n\n")[0].splitlines()
     header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
-    cells = {row[0].strip("`"): [re.match(r"[−\d.,]+", row[header.index(name)]) for name in columns] for row in rows if row[0] != "*Mean*"}
-    known = {name: [float(cell[0].replace("−", "-").replace(",", "")) for cell in row] for name, row in cells.items() if all(row)}
+    cells = {
+        row[0].strip("`"): [re.match(r"[−\d.,]+", row[header.index(name)]) for name in columns]
+        for row in rows
+        if row[0] != "*Mean*"
+    }
+    known = {
+        name: [float(cell[0].replace("−", "-").replace(",", "")) for cell in row]
+        for name, row in cells.items()
+        if all(row)
+    }
     return list(known), np.array(list(known.values())).T
 
 
 def bars(axes: plt.Axes, title: str, names: list[str], series: dict[str, np.ndarray]) -> None:
     height = 0.8 / len(series)
     for number, (label, values) in enumerate(series.items()):
-        drawn = axes.barh(np.arange(len(names)) + number * height, values, height, label=label, color=(OURS, PEER)[number])
+        drawn = axes.barh(
+            np.arange(len(names)) + number * height, values, height, label=label, color=(OURS, PEER)[number]
+        )
         axes.bar_label(drawn, fmt="%g", fontsize=6, padding=2)
     axes.set_yticks(np.arange(len(names)) + 0.4 - height / 2, names)
     axes.invert_yaxis()
@@ -40,7 +50,12 @@ def main() -> None:
     bars(lz, "Matrix on one core:\ntimes as fast as libdivsufsort", names, {"hyperlz": speedups})
     lz.set(xscale="log", xlim=(1, 4000))
     names, (ours, peer) = table("Points, k", "hyperlz", "scikit-learn")
-    bars(clustering, "Clustering:\n% above the best known (less is better)", names, {"hyperlz": ours, "scikit-learn": peer})
+    bars(
+        clustering,
+        "Clustering:\n% above the best known (less is better)",
+        names,
+        {"hyperlz": ours, "scikit-learn": peer},
+    )
     clustering.set_xlim(left=-1)
     names, (ours, peer) = table("Set", "hyperlz", "MiniRocket")
     bars(classifying, "Classifying series:\n% right", names, {"hyperlz": ours, "MiniRocket": peer})

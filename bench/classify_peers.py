@@ -24,7 +24,8 @@ def minirocket(train: Path, test: Path) -> Result:
     sets = [load_from_ts_file(str(path)) for path in (train, test)]
     length = max(9, *(item.shape[1] for items, _ in sets for item in items))
     (x, y), (test_x, test_y) = (
-        (np.array([np.pad(item, ((0, 0), (0, length - item.shape[1]))) for item in items]), labels) for items, labels in sets
+        (np.array([np.pad(item, ((0, 0), (0, length - item.shape[1]))) for item in items]), labels)
+        for items, labels in sets
     )
     runs = []
     for seed in range(3):
@@ -39,7 +40,9 @@ def tfidf_svm(train: Path, test: Path) -> Result:
     from sklearn.pipeline import make_pipeline
     from sklearn.svm import LinearSVC
 
-    (y, x), (test_y, test_x) = (zip(*(line.split("\t", 1) for line in path.read_text().splitlines())) for path in (train, test))
+    (y, x), (test_y, test_x) = (
+        zip(*(line.split("\t", 1) for line in path.read_text().splitlines()), strict=True) for path in (train, test)
+    )
     start = time.perf_counter()
     score = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(x, y).score(test_x, test_y)
     return score, time.perf_counter() - start

@@ -11,8 +11,9 @@ import json
 import statistics
 import subprocess
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Callable
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def gpu_peers(points: np.ndarray, k: int) -> dict[str, Result]:
         return lambda: float((resident[0].double() - centres[0].double()[labels[0].long()]).square().sum())
 
     fit(0, 1)
-    return {f"flash-kmeans, {count} iterations": median_of(lambda seed: fit(seed, count)) for count in (20, 100)}
+    return {f"flash-kmeans, {count} iterations": median_of(partial(fit, iterations=count)) for count in (20, 100)}
 
 
 def ours(program: Path, where: str, problem: str, variants: str) -> dict[str, Result]:
@@ -92,9 +93,13 @@ def main() -> None:
         results = (gpu_peers if args.gpu else cpu_peers)(read_points(Path(path)), int(k))
         # The way to the first peer's objective is timed; the margin covers rounding.
         peer_objective, peer_ms = next(iter(results.values()))
-        results |= ours(args.program, "gpu" if args.gpu else "core", f"{path}:{k}:{peer_objective * (1 + 1e-7)}", args.variants)
+        results |= ours(
+            args.program, "gpu" if args.gpu else "core", f"{path}:{k}:{peer_objective * (1 + 1e-7)}", args.variants
+        )
         lowest = float(best[0]) if best else min(objective for objective, _ in results.values())
-        cells = (f"{name} {100 * (objective / lowest - 1):.3f}% {ms:.1f} ms" for name, (objective, ms) in results.items())
+        cells = (
+            f"{name} {100 * (objective / lowest - 1):.3f}% {ms:.1f} ms" for name, (objective, ms) in results.items()
+        )
         print(f"{Path(path).stem} k={k}:", "; ".join(cells), flush=True)
         if "to_target" in results:
             speedups.append(peer_ms / results["to_target"][1])

@@ -9,8 +9,8 @@ import re
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Callable
 
 import numpy as np
 
@@ -28,11 +28,16 @@ def tweets(path: Path, rng: Rng, count: int) -> None:
     with path.open("wb") as file:
         for topic in rng.integers(4, size=count):
             ranks = rng.zipf(1.2, rng.integers(4, 36))
-            file.write(b"%d\t%s\n" % (topic, b" ".join(words[(rank + 5000 * topic * (rank > 20)) % len(words)] for rank in ranks)))
+            file.write(
+                b"%d\t%s\n"
+                % (topic, b" ".join(words[(rank + 5000 * topic * (rank > 20)) % len(words)] for rank in ranks))
+            )
 
 
 def sources(path: Path, rng: Rng, count: int) -> None:
-    headers = sorted(file for file in Path("/usr/include").rglob("*.h") if file.is_file() and file.stat().st_size < 100_000)
+    headers = sorted(
+        file for file in Path("/usr/include").rglob("*.h") if file.is_file() and file.stat().st_size < 100_000
+    )
     path.mkdir()
     for number, choice in enumerate(rng.choice(len(headers), count, replace=count > len(headers))):
         (path / str(number)).write_bytes(headers[choice].read_bytes())
@@ -40,7 +45,9 @@ def sources(path: Path, rng: Rng, count: int) -> None:
 
 def records(alphabet: bytes, length: Callable[[Rng], int]) -> Maker:
     def write(path: Path, rng: Rng, count: int) -> None:
-        path.write_bytes(b"".join(b">%d\n%s\n" % (number, letters(rng, alphabet, length(rng))) for number in range(count)))
+        path.write_bytes(
+            b"".join(b">%d\n%s\n" % (number, letters(rng, alphabet, length(rng))) for number in range(count))
+        )
 
     return write
 
@@ -151,7 +158,10 @@ def main() -> None:
                 make, count = INPUTS[name]
                 if not (folder / name).exists():
                     make(folder / name, np.random.default_rng(count), max(1, count * args.scale))
-            cells = (seconds([str(args.program.resolve()), *command.split(), *column.split()], folder, args.limit) for column in columns)
+            cells = (
+                seconds([str(args.program.resolve()), *command.split(), *column.split()], folder, args.limit)
+                for column in columns
+            )
             print(f"| `{command}` |", " | ".join(cells), "|", flush=True)
 
 

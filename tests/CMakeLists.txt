@@ -78,7 +78,7 @@ set(number 0)
 foreach(concept IN ITEMS executor distance searcher quasi_newton)
   math(EXPR number "${number} + 1")
   add_test(NAME wrong_policy.${concept}
-           COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -DPOLICY=${number} "-I${PROJECT_SOURCE_DIR}/include"
+           COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -DHYPERLZ_COMPILED -DPOLICY=${number} "-I${PROJECT_SOURCE_DIR}/include"
                    "${CMAKE_CURRENT_SOURCE_DIR}/wrong_policy.cpp")
   set_tests_properties(wrong_policy.${concept} PROPERTIES
                        PASS_REGULAR_EXPRESSION "(satisfaction of |does not satisfy |because |concept hyperlz::)[^ a-z]*${concept}"

@@ -25,8 +25,13 @@ endif()
 
 run("${CMAKE_COMMAND}" -S "${WORK}/consumer" -B "${WORK}/build" "${location}" "-DCMAKE_CXX_COMPILER=${CXX}"
     "-DCMAKE_CUDA_COMPILER=${NVCC}")
-run("${CMAKE_COMMAND}" --build "${WORK}/build")
-run("${WORK}/build/consumer")
+# The headers are the same whichever way they are reached, so the whole of them is compiled for one way.
+set(program smallest)
+if(MODE STREQUAL "find_package")
+  set(program consumer)
+endif()
+run("${CMAKE_COMMAND}" --build "${WORK}/build" --target ${program})
+run("${WORK}/build/${program}")
 
 # An installed hyperlz::compiled must print what the headers do, in a project with CUDA and in one without.
 if(MODE STREQUAL "find_package")

@@ -6,6 +6,8 @@ endif()
 add_library(hyperlz_commands STATIC command_line.cpp choose_engine.cpp cpu_engine.cpp session.cpp pair_job.cpp
                                     complexity_command.cpp lz_commands.cpp cluster_command.cpp
                                     classify_command.cpp evaluation.cpp predict_command.cpp)
+# One file for all of them compiles the headers once.
+set_target_properties(hyperlz_commands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(hyperlz_commands PUBLIC ..)
 target_compile_definitions(hyperlz_commands PRIVATE HYPERLZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hyperlz_commands PUBLIC hyperlz::compiled hyperlz::learn hyperlz_warnings PRIVATE CLI11::CLI11)

@@ -36,6 +36,8 @@ void check_consistent(Executor& exec, const matrix<double>& points, const cluste
       pulls(label, at) += weight * (points(point, at) - fit.centres(label, at));
   }
   CHECK(fit.objective == doctest::Approx(objective).epsilon(1e-12));
+  CHECK(method.objective(exec, fit.centres.view(), points.view(), weights) ==
+        doctest::Approx(objective).epsilon(1e-12));
   for (const double pull : pulls.values()) REQUIRE(std::abs(pull) < 1e-7);
 }
 

@@ -19,6 +19,9 @@ else()
   find_package(hyperlz REQUIRED)
 endif()
 
+add_executable(smallest smallest.cpp)
+target_link_libraries(smallest PRIVATE hyperlz::hyperlz)
+
 # The same sources with the headers alone, and with the objects that were compiled beforehand.
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE hyperlz::hyperlz)

@@ -439,6 +439,34 @@ TEST_CASE("points in very many dimensions are projected without their covariance
   CHECK(squared_gap(points.row(0), points.row(1)) == doctest::Approx(25));
 }
 
+TEST_CASE("an embedder places new items beside their kind, and its own where it did") {
+  serial exec;
+  const measurer measure = measurer_on(exec);
+  const dataset items = waves(12, 5);
+  const auto [fitted, points] = embedder::fit(measure, items, {.dimensions = 2, .landmarks = 9});
+  const embedder copy = embedder_from_bytes(to_bytes(fitted));
+  const matrix<double> again = copy.transform(measure, items);
+  const matrix<double> others = copy.transform(measure, waves(12, 6));
+  for (std::size_t item = 0; item < items.size(); ++item) {
+    CHECK(squared_gap(again.row(item), points.row(item)) < 1e-18);
+    CHECK(squared_gap(others.row(item), points.row(item)) < squared_gap(others.row(item), points.row((item + 1) % 12)));
+  }
+  CHECK_THROWS_AS(model_from_bytes(to_bytes(fitted)), input_error);
+}
+
+TEST_CASE("calibration finds the sharpness that the classes were drawn with") {
+  std::mt19937 random{3};
+  matrix<double> scores{3000, 3};
+  std::vector<std::uint32_t> classes;
+  for (double& score : scores.values()) score = std::uniform_real_distribution{}(random);
+  for (std::size_t item = 0; item < scores.rows(); ++item) {
+    std::discrete_distribution<std::uint32_t> draw{std::exp(6 * scores(item, 0)), std::exp(6 * scores(item, 1)),
+                                                   std::exp(6 * scores(item, 2))};
+    classes.push_back(draw(random));
+  }
+  CHECK(detail::fit_sharpness(scores, classes) == doctest::Approx(6).epsilon(0.1));
+}
+
 TEST_CASE("waves cluster by their period") {
   serial exec;
   const dataset items = waves(24, 5);

@@ -159,9 +159,11 @@ nb::dict read_files(const call_options& options, nb::handle paths, const io::rea
 void bind_reading(nb::module_& module) {
   module.def(
       "read",
-      [](const call_options& options, nb::handle paths, nb::handle given, nb::handle earlier) {
-        return read_files(options, paths, read_options_from(given),
-                          std::make_shared<dataset>(earlier.is_none() ? dataset{} : dataset_from(earlier)));
+      [](const call_options& options, nb::handle paths, nb::handle given, nb::handle like) {
+        const auto earlier = std::make_shared<dataset>(like.is_none() ? dataset{} : dataset_from(like));
+        const io::read_options usual =
+            like.is_none() ? io::read_options{} : io::for_new_files(read_options_from(like.attr("options")), *earlier);
+        return read_files(options, paths, read_options_from(given, usual), earlier);
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("read_points", read_points);

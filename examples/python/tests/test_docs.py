@@ -21,7 +21,9 @@ def guide_programs(page):
     if not (REPOSITORY / page).exists():
         return []
     sections = (REPOSITORY / page).read_text().split("\n## ")
-    programs = {text.partition("\n")[0]: "".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)) for text in sections}
+    programs = {
+        text.partition("\n")[0]: "".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)) for text in sections
+    }
     return [pytest.param(program, id=title) for title, program in programs.items() if program]
 
 

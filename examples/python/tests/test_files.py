@@ -66,7 +66,12 @@ def test_model_files_go_both_ways(table, command, tmp_path):
     hyperlz.LZClassifier().fit(walks, walks.labels).save(tmp_path / "ours")
     command("classify walks.csv --label gait --columns x,y --window 96 --folds 2 --model theirs")
     expected = table["gait"][::96].tolist()
-    assert pd.read_csv(io.StringIO(command("predict new.csv --model ours")), sep=None, engine="python")["predicted"].tolist() == expected
+    assert (
+        pd.read_csv(io.StringIO(command("predict new.csv --model ours")), sep=None, engine="python")[
+            "predicted"
+        ].tolist()
+        == expected
+    )
     theirs = hyperlz.LZClassifier.load(tmp_path / "theirs")
     for like in (theirs, walks, None):
         new = hyperlz.read(tmp_path / "new.csv", like=like, window=96)

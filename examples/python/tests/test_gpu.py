@@ -31,7 +31,9 @@ def test_host_data_gives_the_cpus_results(texts, blobs):
     assert hyperlz.HSCM(6, device="cuda").fit(blobs).inertia_ == pytest.approx(hyperlz.HSCM(6).fit(blobs).inertia_)
 
 
-@pytest.mark.parametrize(("dtype", "scale"), [("bool", 1), ("uint8", 1), ("int16", 256), ("int64", 2**16), ("int64", 2**32)])
+@pytest.mark.parametrize(
+    ("dtype", "scale"), [("bool", 1), ("uint8", 1), ("int16", 256), ("int64", 2**16), ("int64", 2**32)]
+)
 def test_counts_stay_on_the_gpu(rng, to_gpu, dtype, scale):
     host = (rng.integers(4, size=(70, 300)) * scale).astype(dtype)
     items = to_gpu(host)
@@ -51,7 +53,9 @@ def test_distances_stay_on_the_gpu(rng, to_gpu):
         for dtype in ("float32", "float64"):
             expected = hyperlz.distance_matrix(host[:9], host, name, dtype=dtype)
             assert_allclose(back(hyperlz.distance_matrix(items[:9], items, name, dtype=dtype), items), expected, 1e-6)
-    for found, expected in zip(*(hyperlz.nearest_neighbors(each, k=3, distance="lzd") for each in (items, host)), strict=True):
+    for found, expected in zip(
+        *(hyperlz.nearest_neighbors(each, k=3, distance="lzd") for each in (items, host)), strict=True
+    ):
         assert_array_equal(back(found, items), expected)
     assert hyperlz.tree(items) == hyperlz.tree(host)
     assert isinstance(hyperlz.pair_counts(items, device="cpu"), np.ndarray)

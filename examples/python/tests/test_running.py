@@ -95,7 +95,9 @@ def test_other_threads_run_during_a_call_and_a_callback_cancels_it(rng):
         raise TimeoutError
 
     with ThreadPoolExecutor(1) as pool, pytest.raises(TimeoutError):
-        pool.submit(hyperlz.nearest_neighbors, rng.integers(4, size=(50_000, 1000), dtype="u1"), progress=cancel).result()
+        pool.submit(
+            hyperlz.nearest_neighbors, rng.integers(4, size=(50_000, 1000), dtype="u1"), progress=cancel
+        ).result()
 
 
 def test_without_a_gpu_only_asking_for_one_fails(items):

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <hyperlz/core/dataset.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -75,5 +76,14 @@ struct read_options {
 
   std::size_t memory = 0;  ///< What a compressed file may expand to; by default, half of what is available
 };
+
+/// For files to be compared with the `earlier` items, which were read with `options`. New files need no labels.
+inline read_options for_new_files(read_options options, const dataset& earlier) {
+  options.label_is_optional = true;
+  options.label_file = options.group_file = "";
+  // Names find the channels wherever they stand.
+  if (!earlier.channels.empty()) options.columns.clear();
+  return options;
+}
 
 }  // namespace hyperlz::io

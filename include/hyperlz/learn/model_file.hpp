@@ -20,15 +20,8 @@ struct model {
   io::read_options reading;
   std::string label_type{};  ///< NumPy's name for the labels' type, if they were not text
 
-  /// For `io::read_dataset`, with `trained.training` as the earlier items. New files need no labels.
-  [[nodiscard]] io::read_options reading_for_new_files() const {
-    io::read_options options = reading;
-    options.label_is_optional = true;
-    options.label_file = options.group_file = "";
-    // Names find the channels wherever they stand.
-    if (!trained.training.channels.empty()) options.columns.clear();
-    return options;
-  }
+  /// For `io::read_dataset`, with `trained.training` as the earlier items.
+  [[nodiscard]] io::read_options reading_for_new_files() const { return io::for_new_files(reading, trained.training); }
 };
 
 /// The file holds the training items, so it is no more readable than their files were.

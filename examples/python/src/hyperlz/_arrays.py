@@ -64,6 +64,8 @@ def to_host(value: Any) -> Any:
 
 
 def as_numpy(value: object) -> NDArray[Any]:
+    if type(value) is np.ndarray:
+        return value
     if np.ma.is_masked(value):
         raise ValueError("a masked array has hidden values; fill or drop them first")
     return np.asarray(to_host(value))

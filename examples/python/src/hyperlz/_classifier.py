@@ -84,6 +84,12 @@ class LZClassifier(ClassifierMixin, SequenceEstimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
         self.progress = progress
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # scikit-learn's checks score it on two features, which make a series of two instants.
+        tags.classifier_tags.poor_score = True
+        return tags
+
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Train on the items and their classes."""
         cases = self._cases(X, reset=True)
@@ -98,13 +104,15 @@ class LZClassifier(ClassifierMixin, SequenceEstimator):  # type: ignore[misc]
             raise ValueError("y has only 1 class, but a classifier needs several")
         names = np.array([str(each) for each in classes], dtype=object)
         label_type = classes.dtype.name if classes.dtype.kind in "biuf" else ""
-        self.model_ = _core.Model.train(self._options(), cases, names[numbers].tolist(), label_type, self._settings())
+        self.model_ = _core.Model.train(
+            self._call_options(), cases, names[numbers].tolist(), label_type, self._settings()
+        )
         self.classes_: NDArray[Any] = classes
         return self
 
     def _scores(self, X: Any, *, as_probabilities: bool) -> NDArray[np.float64]:
         check_is_fitted(self)
-        scores = self.model_.scores(self._options(), self._cases(X, reset=False), as_probabilities)
+        scores = self.model_.scores(self._call_options(), self._cases(X, reset=False), as_probabilities)
         column_of = {name: column for column, name in enumerate(self.model_.classes)}
         return scores[:, [column_of[str(each)] for each in self.classes_]]
 
@@ -123,7 +131,8 @@ class LZClassifier(ClassifierMixin, SequenceEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         """Each item's class."""
         best = self._scores(X, as_probabilities=False).argmax(axis=1)
-        return np.take(self.classes_, best)
+        labels: NDArray[Any] = self.classes_[best]
+        return labels
 
     def save(self, path: Path) -> None:
         """Write a model file, which `load` and the command's ``predict`` read."""
@@ -137,5 +146,7 @@ class LZClassifier(ClassifierMixin, SequenceEstimator):  # type: ignore[misc]
         self = cls(**model.settings)
         self.model_ = model
         names = np.array(model.classes)
-        self.classes_ = np.sort(names == "True" if model.label_type == "bool" else names.astype(model.label_type or str))
+        self.classes_ = np.sort(
+            names == "True" if model.label_type == "bool" else names.astype(model.label_type or str)
+        )
         return self

@@ -21,10 +21,11 @@ def _lay_out(x: Items, axis: int, device: Device) -> tuple[Sides, tuple[int, ...
             raise ValueError("axis applies only to an array")
         return as_sides({"x": items}, device), () if isinstance(x, TEXT) else (len(items),)
     library = gpu.library if (gpu := gpu_of(items)) else np
-    array = items if gpu else np.asarray(items)
+    array: Array = items if gpu else np.asarray(items)
     if not -array.ndim <= operator.index(axis) < array.ndim:
         raise ValueError(f"x has no axis {axis}")
-    array = library.moveaxis(array, axis, -1)
+    if axis != -1:
+        array = library.moveaxis(array, axis, -1)
     *shape, length = array.shape
     return as_sides({"x": array.reshape(math.prod(shape), length)}, device), tuple(shape)
 

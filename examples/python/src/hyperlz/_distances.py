@@ -48,7 +48,7 @@ def pair_counts(
     Examples
     --------
     >>> pair_counts(["abab", "abcd"]).tolist()
-    [[3, 4], [5, 5]]
+    [[3, 4], [6, 5]]
     """
     sides = _sides(rows, columns, device)
     options = call_options(device, n_jobs, progress, sides.gpu)

@@ -70,7 +70,7 @@ class LZEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, SequenceEst
 
     def _fit(self, X: Any) -> NDArray[np.float64]:
         cases = self._cases(X, reset=True)
-        self.embedder_, points = _core.Embedder.fit(self._options(), cases, self._settings(), bool(self.normalize))
+        self.embedder_, points = _core.Embedder.fit(self._call_options(), cases, self._settings(), bool(self.normalize))
         self._n_features_out = points.shape[1]
         return points
 
@@ -86,4 +86,4 @@ class LZEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, SequenceEst
     def transform(self, X: Any) -> NDArray[np.float64]:
         """One point for each item."""
         check_is_fitted(self)
-        return self.embedder_.transform(self._options(), self._cases(X, reset=False), bool(self.normalize))
+        return self.embedder_.transform(self._call_options(), self._cases(X, reset=False), bool(self.normalize))

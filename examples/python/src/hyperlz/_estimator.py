@@ -23,7 +23,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     n_jobs: int | None
     progress: Progress
 
-    def _options(self, data: Gpu | None = None) -> _core.CallOptions:
+    def _call_options(self, data: Gpu | None = None) -> _core.CallOptions:
         return call_options(self.device, self.n_jobs, self.progress, data)
 
     def _settings(self) -> dict[str, Any]:
@@ -50,7 +50,7 @@ class SequenceEstimator(Estimator):
     def _cases(self, X: Any, *, reset: bool) -> Cases:
         if reset:
             for name in ("n_features_in_", "feature_names_in_"):
-                vars(self).pop(name, None)
+                self.__dict__.pop(name, None)
         if isinstance(X, Dataset):
             return Cases.of(X)
         X = to_host(X)

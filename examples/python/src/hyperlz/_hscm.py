@@ -16,7 +16,7 @@ from ._running import Device, Progress, stays_on_gpu
 
 
 def _doubles(values: object) -> NDArray[np.float64]:
-    return np.require(as_numpy(values), np.float64, "CA")
+    return np.require(as_numpy(values), np.float64, ["C", "A"])
 
 
 def _weights(sample_weight: ArrayLike | None, count: int) -> NDArray[np.float64] | None:
@@ -100,7 +100,7 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
         # The first pass over the points finds any that are not finite.
         points = validate_data(self, to_host(X), reset=reset, dtype=[np.float64, np.float32], ensure_all_finite=False)
         are_rows_dense = points.strides[1] == points.itemsize and points.strides[0] >= points[0].nbytes
-        return np.require(points, requirements="A" if are_rows_dense else "CA"), None
+        return np.require(points, requirements=["A"] if are_rows_dense else ["C", "A"]), None
 
     def fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Find the centres. `y` is not used."""
@@ -112,7 +112,7 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
             raise ValueError(f"init must have one centre to a row, not the shape {start.shape}")
         on_gpu = gpu.empty((len(points),), "int32") if gpu else None
         centres, labels, self.inertia_, occupied, self.n_iter_ = _core.cluster(
-            self._options(gpu),
+            self._call_options(gpu),
             gpu.lend(points) if gpu else points,
             self._settings(),
             _weights(sample_weight, len(points)),
@@ -132,9 +132,9 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
         points, gpu = self._points(X, reset=False)
         centres = _doubles(self.cluster_centers_)
         if not gpu:
-            return _core.predict(self._options(), points, centres, None)
+            return _core.predict(self._call_options(), points, centres, None)
         labels = gpu.empty((len(points),), "int32")
-        _core.predict(self._options(gpu), gpu.lend(points), centres, gpu.lend(labels))
+        _core.predict(self._call_options(gpu), gpu.lend(points), centres, gpu.lend(labels))
         return labels
 
     def transform(self, X: Any) -> Array:
@@ -142,16 +142,16 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
         points, gpu = self._points(X, reset=False)
         centres = _doubles(self.cluster_centers_)
         if not gpu:
-            return _core.transform(self._options(), points, centres, None)
+            return _core.transform(self._call_options(), points, centres, None)
         distances = gpu.empty((len(points), len(centres)), "float64")
-        _core.transform(self._options(gpu), gpu.lend(points), centres, gpu.lend(distances))
+        _core.transform(self._call_options(gpu), gpu.lend(points), centres, gpu.lend(distances))
         return distances
 
     def score(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> float:
         """The objective of the centres on these points, negated so that higher is better."""
         points, gpu = self._points(X, reset=False)
         return -_core.objective(
-            self._options(gpu),
+            self._call_options(gpu),
             gpu.lend(points) if gpu else points,
             _doubles(self.cluster_centers_),
             _weights(sample_weight, len(points)),

@@ -59,7 +59,7 @@ class Sides:
     def lengths(self, side: int = 0) -> NDArray[np.int64]:
         parts = self.parts[side]
         if len(parts) == 1 and getattr(parts[0], "ndim", 1) == 2:
-            return np.full(*parts[0].shape, dtype=np.int64)
+            return np.full(len(parts[0]), parts[0].shape[1], np.int64)
         return np.fromiter(map(len, parts), np.int64, len(parts))
 
     def on_host(self) -> tuple[tuple[Any, ...], ...]:
@@ -80,12 +80,14 @@ def _end_to_end(arrays: list[Array], library: ModuleType) -> Array:
 def _narrow(arrays: list[Array], library: ModuleType) -> list[Array]:
     """Symbols of one type, and of 32 bits at most. Only equality matters, so values may wrap round or become ranks."""
     flat = _end_to_end(arrays, library)
-    if dtype_name(flat).startswith("float"):
+    if library is np and flat.dtype.kind == "f":
         raise TypeError("uint64 symbols cannot be compared with signed ones")
     span = int(flat.max()) - int(flat.min()) if len(flat) else 0
     if span >= 2**32:
         flat = library.unique(flat, return_inverse=True)[1]
-    flat = library.asarray(flat, dtype=library.uint8 if span < 2**8 else library.int16 if span < 2**16 else library.int32)
+    flat = library.asarray(
+        flat, dtype=library.uint8 if span < 2**8 else library.int16 if span < 2**16 else library.int32
+    )
     ends = list(itertools.accumulate(math.prod(array.shape) for array in arrays))
     return [flat[begin:end].reshape(array.shape) for array, begin, end in zip(arrays, [0, *ends], ends, strict=False)]
 
@@ -97,8 +99,8 @@ def _symbols(item: object, gpu: Gpu | None, axes: int, name: str) -> Array:
         array = gpu.dense(item)
     else:
         array = np.frombuffer(item, np.uint8) if isinstance(item, bytes | bytearray) else as_numpy(item)
-    kind = dtype_name(array)
-    if not kind.lstrip("<>").startswith(("i", "u", "bool")):
+    if not (dtype_name(array).startswith(("int", "uint", "bool")) if gpu else array.dtype.kind in "biu"):
+        kind = dtype_name(array)
         if kind.startswith(("float", "bfloat")) and 0 in array.shape:
             return gpu.dense(array, "uint8") if gpu else array.astype(np.uint8)
         if kind.startswith(("float", "bfloat")):
@@ -109,10 +111,14 @@ def _symbols(item: object, gpu: Gpu | None, axes: int, name: str) -> Array:
     return array if gpu or array.strides[-1] == array.itemsize else np.ascontiguousarray(array)
 
 
-def _are_ready(items: list[Any]) -> bool:
-    """Whether NumPy arrays are dense vectors of integers, which is quicker to ask of all at once."""
-    layouts = {(item.dtype, item.strides) for item in items}
-    return all(dtype.kind in "biu" and strides == (dtype.itemsize,) for dtype, strides in layouts)
+def _are_ready(collections: Iterable[list[NDArray[Any]]]) -> bool:
+    """Whether NumPy arrays are dense vectors of one type of symbol, which is quicker to ask of all at once."""
+    arrays = list(itertools.chain(*collections))
+    dtype = arrays[0].dtype
+    if dtype.kind not in "biu" or dtype.itemsize > 4:
+        return False
+    dense = (dtype.itemsize,)
+    return not [array for array in arrays if array.dtype is not dtype or array.strides != dense]
 
 
 def as_sides(collections: dict[str, Any], device: Device) -> Sides:
@@ -121,6 +127,8 @@ def as_sides(collections: dict[str, Any], device: Device) -> Sides:
         kind for side in collections.values() for kind in (set(map(type, side)) if isinstance(side, list) else {object})
     }
     if all(issubclass(kind, str) for kind in types) or all(issubclass(kind, bytes | bytearray) for kind in types):
+        return Sides(list(collections.values()), None)
+    if types == {np.ndarray} and _are_ready(collections.values()):
         return Sides(list(collections.values()), None)
     if any(issubclass(kind, str) for kind in types):
         other = next(kind.__name__ for kind in types if not issubclass(kind, str)).replace("object", "an array")
@@ -134,8 +142,6 @@ def as_sides(collections: dict[str, Any], device: Device) -> Sides:
             sides.append([_symbols(side, gpu, 2, name)])
         elif gpu and not side:
             sides.append([gpu.empty((0, 0), "uint8")])
-        elif types == {np.ndarray} and _are_ready(side):
-            sides.append(side)
         else:
             sides.append([_symbols(item, gpu, 1, f"item {number} of {name}") for number, item in enumerate(side)])
 

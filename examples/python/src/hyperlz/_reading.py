@@ -86,8 +86,8 @@ def read(
     if like is None:
         found = _core.read(running, paths, settings, None)
     elif isinstance(like, Dataset):
-        settings = {name: value for name, value in like._options.items() if name not in ("labels", "groups")} | settings
         found = _core.read(running, paths, settings, Cases.of(like))
+        settings = like._options | settings
     elif hasattr(like, "model_"):
         found = like.model_.read(running, paths, settings)
     else:

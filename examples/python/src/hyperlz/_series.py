@@ -20,7 +20,9 @@ def as_blocks(collection: Any, name: str) -> list[NDArray[np.float64]]:
     if not isinstance(collection, list):
         array = _numbers(collection, name)
         if array.ndim not in (2, 3):
-            raise ValueError(f"{name} must be cases by instants, or by channels and instants, not of shape {array.shape}")
+            raise ValueError(
+                f"{name} must be cases by instants, or by channels and instants, not of shape {array.shape}"
+            )
         blocks = [array if array.ndim == 3 else array[:, np.newaxis]]
     else:
         blocks = []
