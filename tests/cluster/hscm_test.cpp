@@ -118,9 +118,14 @@ TEST_CASE("a seed gives the same result on any number of threads") {
   const std::array<double, 8> corners{0, 0, 0, 1, 1, 0, 1, 1};
   const blobs flat{1500, 2, 1, 4, 0};
   const blobs deep{4000, 24, 3, 4, 0.3};
+#ifdef NDEBUG
+  const double effort = 0.2;
+#else
+  const double effort = 0.04;
+#endif
   for (const auto& [points, clusters] :
        {std::pair{matrix_view{corners.data(), 4, 2}, 2U}, {flat.points.view(), 14U}, {deep.points.view(), 12U}}) {
-    const hscm method{{.clusters = clusters, .effort = 0.2, .seed = 9}};
+    const hscm method{{.clusters = clusters, .effort = effort, .seed = 9}};
     const clustering alone = method.fit(serial{}, points);
     for (const std::size_t threads : {2U, 7U}) {
       const clustering shared = method.fit(thread_pool{threads}, points);
