@@ -37,6 +37,8 @@ def main(twin: str, threads: str, texts_path: str, series_path: str, points_path
     joined = b"".join(texts)
     series = np.array(signals.items)
     bits = hyperlz.symbolize(np.resize(series, (9600, 250)), "median")
+    # antropy is quickest on booleans and signed integers.
+    bits, wide_bits, rows = bits.astype(bool), bits.astype(np.int64), list(bits)
     classifier = hyperlz.LZClassifier(n_jobs=n_jobs).fit(series, signals.labels)
     embedding = hyperlz.LZEmbedding(n_jobs=n_jobs).fit(series)
     hscm = hyperlz.HSCM(50, random_state=0, n_jobs=n_jobs).fit(points)
@@ -51,6 +53,11 @@ def main(twin: str, threads: str, texts_path: str, series_path: str, points_path
             lambda: hyperlz.complexity(bits, n_jobs=n_jobs),
             lambda: [antropy.lziv_complexity(row) for row in bits],
         ),
+        "complexity of bits, int64": (
+            lambda: hyperlz.complexity(wide_bits, n_jobs=n_jobs),
+            lambda: [antropy.lziv_complexity(row) for row in wide_bits],
+        ),
+        "complexity of bits, a list": (lambda: hyperlz.complexity(rows, n_jobs=n_jobs), None),
         "normalized_complexity": (
             lambda: hyperlz.normalized_complexity(bits, n_jobs=n_jobs),
             lambda: [antropy.lziv_complexity(row, normalize=True) for row in bits],
@@ -78,14 +85,14 @@ def main(twin: str, threads: str, texts_path: str, series_path: str, points_path
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as cpp:
             assert cpp.stdin is not None
             assert cpp.stdout is not None
-            print(f"{'ms':24}{'C++':>10}{'Python':>10}{'ratio':>8}{'peer':>10}")
+            print(f"{'ms':28}{'C++':>10}{'Python':>10}{'ratio':>8}{'peer':>10}")
             for name, (ours, peer) in calls.items():
                 runs: list[tuple[float, float, float]] = []
                 while len(runs) < 3 or (len(runs) < 25 and np.nansum(runs) < 3):
-                    print(name, file=cpp.stdin, flush=True)
+                    print(name.partition(",")[0], file=cpp.stdin, flush=True)
                     runs.append((float(cpp.stdout.readline()), seconds_of(ours), seconds_of(peer) if peer else np.nan))
                 in_cpp, in_python, of_peer = 1000 * np.min(runs, axis=0)
-                print(f"{name:24}{in_cpp:10.1f}{in_python:10.1f}{in_python / in_cpp:8.2f}{of_peer:10.1f}", flush=True)
+                print(f"{name:28}{in_cpp:10.1f}{in_python:10.1f}{in_python / in_cpp:8.2f}{of_peer:10.1f}", flush=True)
 
 
 if __name__ == "__main__":

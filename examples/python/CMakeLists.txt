@@ -9,7 +9,7 @@ if(SKBUILD)
     set(repository "${CMAKE_CURRENT_SOURCE_DIR}/../..")
   endif()
   include("${repository}/cmake/programs.cmake")
-  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
   # The build's requirements bring Eigen and zlib to machines that lack them.
   list(TRANSFORM CMAKE_PREFIX_PATH APPEND "/cmeel.prefix" OUTPUT_VARIABLE brought)
   list(APPEND CMAKE_SYSTEM_PREFIX_PATH ${brought})
@@ -27,7 +27,7 @@ nanobind_add_module(hyperlz_python NOMINSIZE NB_SUPPRESS_WARNINGS
 set_target_properties(hyperlz_python PROPERTIES OUTPUT_NAME _core UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(hyperlz_python PRIVATE "${hyperlz_SOURCE_DIR}/examples")
 target_compile_definitions(hyperlz_python PRIVATE HYPERLZ_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hyperlz_python PRIVATE hyperlz::compiled hyperlz::learn hyperlz_warnings)
+target_link_libraries(hyperlz_python PRIVATE hyperlz::compiled hyperlz::learn hyperlz_warnings Python::NumPy)
 # The interpreter may have loaded an older C++ library than the compiler's.
 target_link_options(hyperlz_python PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 

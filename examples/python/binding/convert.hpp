@@ -67,7 +67,9 @@ inline std::string bytes_from(nb::handle text) {
 
 inline nb::list to_texts(std::span<const std::string> all) {
   nb::list texts;
-  for (const std::string& bytes : all) texts.append(to_text(bytes));
+  // Labels come in runs, which can share one object.
+  for (std::size_t at = 0; at < all.size(); ++at)
+    at != 0 && all[at] == all[at - 1] ? texts.append(texts[at - 1]) : texts.append(to_text(all[at]));
   return texts;
 }
 
@@ -77,13 +79,17 @@ inline std::vector<std::string> strings_from(nb::handle texts) {
   return all;
 }
 
+/// A Python object that owns `owner`.
+template <std::movable Owner>
+nb::capsule keep(Owner owner) {
+  return {new Owner{std::move(owner)}, [](void* kept) noexcept { delete static_cast<Owner*>(kept); }};
+}
+
 /// An array over `data`, which keeps `owner`. Counts, labels and indexes are signed, as NumPy's users expect.
 template <class T, std::movable Owner>
-nb::object to_numpy(Owner owner, T* data, std::initializer_list<std::size_t> shape,
-                    std::initializer_list<std::int64_t> strides = {}) {
+nb::object to_numpy(Owner owner, T* data, std::initializer_list<std::size_t> shape) {
   using element = std::conditional_t<std::same_as<T, std::uint32_t>, std::int32_t, T>;
-  const nb::capsule keeper{new Owner{std::move(owner)}, [](void* kept) noexcept { delete static_cast<Owner*>(kept); }};
-  return nb::ndarray<nb::numpy, element>{data, shape, keeper, strides}.cast();
+  return nb::ndarray<nb::numpy, element>{data, shape, keep(std::move(owner))}.cast();
 }
 
 template <class T>

@@ -8,6 +8,7 @@
 #include <hyperlz/io/read_points.hpp>
 
 #include "module.hpp"
+#include "numpy.hpp"
 #include "series.hpp"
 
 namespace hyperlz::python {
@@ -40,10 +41,22 @@ void take_traits(dataset& items, const nb::dict& traits) {
   items.permissions = static_cast<std::filesystem::perms>(nb::cast<unsigned>(traits["permissions"]));
 }
 
-/// Windows share their samples, so the array cannot be written.
-nb::object series_to_numpy(const shared_series& signal) {
-  return to_numpy(signal, signal.values().data(), {signal.columns(), signal.rows()},
-                  {1, static_cast<std::int64_t>(signal.columns())});
+/// Arrays of channels by instants. Windows share their samples, so the arrays cannot be written.
+nb::list series_to_numpy(std::vector<shared_series> all) {
+  import_numpy();
+  const std::span<const shared_series> signals{all};
+  const nb::capsule keeper = keep(std::move(all));
+  nb::list arrays;
+  for (const shared_series& signal : signals) {
+    std::array shape{static_cast<npy_intp>(signal.columns()), static_cast<npy_intp>(signal.rows())};
+    const nb::object array =
+        nb::steal(PyArray_New(&PyArray_Type, 2, shape.data(), NPY_DOUBLE, nullptr,
+                              const_cast<double*>(signal.values().data()), 0, NPY_ARRAY_FARRAY_RO, nullptr));
+    if (!array.is_valid() || PyArray_SetBaseObject(as_array(array), keeper.inc_ref().ptr()) != 0)
+      throw nb::python_error{};
+    arrays.append(array);
+  }
+  return arrays;
 }
 
 nb::dict read_points(const call_options& options, nb::handle path, nb::handle given) {
@@ -135,8 +148,7 @@ nb::dict read_files(const call_options& options, nb::handle paths, const io::rea
   dataset items = call(options, reading_seconds, [inputs, reading, earlier](job& on) {
     return io::read_dataset(on.host(), io::list_sources(inputs), reading, *earlier);
   });
-  nb::list values;
-  for (const shared_series& signal : items.signals) values.append(series_to_numpy(signal));
+  nb::list values = series_to_numpy(std::move(items.signals));
   for (std::string& sequence : items.sequences) {
     const std::string bytes = std::move(sequence);
     items.kind == sequence_kind::characters ? values.append(to_text(bytes))

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
 #include <hyperlz/learn/encoder.hpp>
 #include <hyperlz/lz/automatic.hpp>
 #include <memory>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "convert.hpp"
+#include "numpy.hpp"
 
 namespace hyperlz::python {
 
@@ -17,7 +17,8 @@ namespace hyperlz::python {
 /// narrower characters than another.
 class host_items {
  public:
-  /// Each side is a tuple of `str`, or of buffers whose last axis is dense. A buffer with two axes is several items.
+  /// Each side is a tuple of `str`, of `bytes`, or of arrays whose last axis is dense. One with two axes is several
+  /// items.
   explicit host_items(nb::tuple sides) : owners_{std::move(sides)} {
     std::vector<std::vector<piece>> all;
     for (const nb::handle side : owners_) {
@@ -55,17 +56,6 @@ class host_items {
     std::size_t width;
   };
 
-  struct held_buffer : Py_buffer {
-    explicit held_buffer(nb::handle source) : Py_buffer{} {
-      if (PyObject_GetBuffer(source.ptr(), this, PyBUF_STRIDES) != 0) throw nb::python_error{};
-    }
-    held_buffer(const held_buffer&) = delete;
-    held_buffer& operator=(const held_buffer&) = delete;
-    held_buffer(held_buffer&&) = delete;
-    held_buffer& operator=(held_buffer&&) = delete;
-    ~held_buffer() { PyBuffer_Release(this); }
-  };
-
   static std::size_t size_of(const sequence_list& side) {
     return std::visit([](const auto& list) { return list.size(); }, side);
   }
@@ -80,10 +70,11 @@ class host_items {
     if (nb::isinstance<nb::bytes>(part)) return take(PyBytes_AS_STRING(object), PyBytes_GET_SIZE(object), 1);
     if (nb::isinstance<nb::str>(part))
       return take(PyUnicode_DATA(object), PyUnicode_GET_LENGTH(object), PyUnicode_KIND(object));
-    const Py_buffer& array = buffers_.emplace_back(part);
-    if (array.ndim == 1) return take(array.buf, array.shape[0], array.itemsize);
-    for (Py_ssize_t row = 0; row < array.shape[0]; ++row)
-      take(static_cast<const char*>(array.buf) + row * array.strides[0], array.shape[1], array.itemsize);
+    PyArrayObject* array = as_array(part);
+    if (array == nullptr) throw nb::type_error("the items changed while they were being read");
+    if (PyArray_NDIM(array) == 1) return take(PyArray_DATA(array), PyArray_DIM(array, 0), PyArray_ITEMSIZE(array));
+    for (npy_intp row = 0; row < PyArray_DIM(array, 0); ++row)
+      take(PyArray_GETPTR2(array, row, 0), PyArray_DIM(array, 1), PyArray_ITEMSIZE(array));
   }
 
   template <symbol Symbol>
@@ -107,7 +98,6 @@ class host_items {
   }
 
   nb::tuple owners_;
-  std::deque<held_buffer> buffers_;
   std::vector<std::shared_ptr<const void>> widened_;
   std::vector<sequence_list> sides_;
   std::size_t width_ = 1;

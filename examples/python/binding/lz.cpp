@@ -8,6 +8,7 @@
 #include <hyperlz/lz/complexity.hpp>
 #include <hyperlz/lz/distance_matrix.hpp>
 #include <hyperlz/lz/neighbor_table.hpp>
+#include <hyperlz/simd/cpu_dispatch.hpp>
 
 #include "call.hpp"
 #include "items.hpp"
@@ -20,6 +21,28 @@ std::shared_ptr<const host_items> hold(const nb::tuple& sides) { return std::mak
 
 distance_name distance_from(nb::handle name) {
   return choice_from<distance_name>(name, "distance", distance_spellings);
+}
+
+/// Whether they are all dense vectors of one type of symbol.
+bool are_ready(const nb::list& arrays) {
+  PyArrayObject* first = nullptr;
+  return std::all_of(arrays.begin(), arrays.end(), [&](nb::handle item) {
+    PyArrayObject* array = as_array(item);
+    if (first == nullptr) first = array;
+    return array != nullptr && PyArray_DESCR(array) == PyArray_DESCR(first) && PyArray_NDIM(array) == 1 &&
+           PyArray_IS_C_CONTIGUOUS(array) && (PyArray_ISINTEGER(array) || PyArray_ISBOOL(array)) &&
+           PyArray_ITEMSIZE(array) <= 4;
+  });
+}
+
+/// NumPy's default integers as bytes, in one pass, or None if some are larger.
+nb::object as_bytes(const host_vector<std::int64_t>& values) {
+  auto bytes = matrix<std::uint8_t>::for_overwrite(1, values.size());
+  const bool fits = [&] {
+    const nb::gil_scoped_release others_may_run;
+    return detail::call_tuned([&] { return detail::narrow_to_bytes(span_of(values), bytes.values().data()); });
+  }();
+  return fits ? to_numpy(std::move(bytes)) : nb::none();
 }
 
 nb::object complexities(const call_options& options, const nb::tuple& sides) {
@@ -126,6 +149,8 @@ void neighbors_on_gpu(const call_options& options, const tensor_sides& sides, nb
 }  // namespace
 
 void bind_lz(nb::module_& module) {
+  module.def("are_ready", are_ready);
+  module.def("as_bytes", as_bytes);
   module.def("complexities", complexities);
   module.def("alphabet_sizes", alphabet_sizes);
   module.def("normalize", normalize);

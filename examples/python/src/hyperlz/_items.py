@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from ._arrays import Array, Gpu, as_numpy, dtype_name, gpu_of, to_host
 from ._dataset import Dataset
 from ._running import Device, stays_on_gpu
@@ -77,17 +78,21 @@ def _end_to_end(arrays: list[Array], library: ModuleType) -> Array:
     return flat[0] if len(flat) == 1 else library.concatenate(flat)
 
 
-def _narrow(arrays: list[Array], library: ModuleType) -> list[Array]:
-    """Symbols of one type, and of 32 bits at most. Only equality matters, so values may wrap round or become ranks."""
-    flat = _end_to_end(arrays, library)
+def _narrow(flat: Array, library: ModuleType) -> Array:
+    """Symbols of 32 bits at most. Only equality matters, so values may wrap round or become ranks."""
     if library is np and flat.dtype.kind == "f":
         raise TypeError("uint64 symbols cannot be compared with signed ones")
+    if library is np and flat.dtype == np.int64 and (low := _core.as_bytes(flat)) is not None:
+        return low[0]
     span = int(flat.max()) - int(flat.min()) if len(flat) else 0
     if span >= 2**32:
         flat = library.unique(flat, return_inverse=True)[1]
-    flat = library.asarray(
-        flat, dtype=library.uint8 if span < 2**8 else library.int16 if span < 2**16 else library.int32
-    )
+    dtype = library.uint8 if span < 2**8 else library.int16 if span < 2**16 else library.int32
+    return library.asarray(flat, dtype=dtype)
+
+
+def _of_one_type(arrays: list[Array], library: ModuleType) -> list[Array]:
+    flat = _narrow(_end_to_end(arrays, library), library)
     ends = list(itertools.accumulate(math.prod(array.shape) for array in arrays))
     return [flat[begin:end].reshape(array.shape) for array, begin, end in zip(arrays, [0, *ends], ends, strict=False)]
 
@@ -111,24 +116,14 @@ def _symbols(item: object, gpu: Gpu | None, axes: int, name: str) -> Array:
     return array if gpu or array.strides[-1] == array.itemsize else np.ascontiguousarray(array)
 
 
-def _are_ready(collections: Iterable[list[NDArray[Any]]]) -> bool:
-    """Whether NumPy arrays are dense vectors of one type of symbol, which is quicker to ask of all at once."""
-    arrays = list(itertools.chain(*collections))
-    dtype = arrays[0].dtype
-    if dtype.kind not in "biu" or dtype.itemsize > 4:
-        return False
-    dense = (dtype.itemsize,)
-    return not [array for array in arrays if array.dtype is not dtype or array.strides != dense]
-
-
 def as_sides(collections: dict[str, Any], device: Device) -> Sides:
     """`collections` are results of `as_collection`, by the names of their arguments."""
     types = {
         kind for side in collections.values() for kind in (set(map(type, side)) if isinstance(side, list) else {object})
     }
-    if all(issubclass(kind, str) for kind in types) or all(issubclass(kind, bytes | bytearray) for kind in types):
+    if all(issubclass(kind, str) for kind in types) or all(issubclass(kind, bytes) for kind in types):
         return Sides(list(collections.values()), None)
-    if types == {np.ndarray} and _are_ready(collections.values()):
+    if types == {np.ndarray} and _core.are_ready(list(itertools.chain(*collections.values()))):
         return Sides(list(collections.values()), None)
     if any(issubclass(kind, str) for kind in types):
         other = next(kind.__name__ for kind in types if not issubclass(kind, str)).replace("object", "an array")
@@ -147,6 +142,6 @@ def as_sides(collections: dict[str, Any], device: Device) -> Sides:
 
     arrays = list(itertools.chain(*sides))
     if len({array.dtype for array in arrays}) > 1 or arrays[0].itemsize > 4:
-        narrowed = iter(_narrow(arrays, gpu.library if gpu else np))
+        narrowed = iter(_of_one_type(arrays, gpu.library if gpu else np))
         sides = [list(itertools.islice(narrowed, len(side))) for side in sides]
     return Sides(sides, gpu)

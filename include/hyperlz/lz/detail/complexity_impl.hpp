@@ -17,9 +17,13 @@ auto parse_alone(const lone_item& text, const IfShort& if_short, const IfLong& i
   const bool is_short = text.item.size() <= short_parse::max_length;
   if (is_short && text.packer->symbol_bytes == 1)
     return if_short(short_parse{{reinterpret_cast<const std::uint8_t*>(text.item.symbols), text.item.size()}});
+  std::vector<std::uint8_t> bytes(is_short ? text.item.size() : 0);
+  if (is_short &&
+      (text.packer->symbol_bytes == 2 ? narrow_to_bytes(symbol_span<std::uint16_t>{text.item}, bytes.data())
+                                      : narrow_to_bytes(symbol_span<std::uint32_t>{text.item}, bytes.data())))
+    return if_short(short_parse{bytes});
   const packed_corpus packed = text.packer->pack({}, {&text.item, 1}, true);
   if (!is_short || packed.alphabet_size() > 256) return if_long(packed[0]);
-  std::vector<std::uint8_t> bytes(text.item.size());
   for (std::uint32_t at = 0; at < bytes.size(); ++at) bytes[at] = static_cast<std::uint8_t>(packed[0][at]);
   return if_short(short_parse{bytes});
 }

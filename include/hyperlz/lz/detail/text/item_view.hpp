@@ -47,6 +47,17 @@ struct symbol_span : item_view {
   }
 };
 
+/// Writes each symbol's low byte, and returns whether that is all of every one.
+template <class Symbols>
+bool narrow_to_bytes(const Symbols symbols, std::uint8_t* __restrict__ out) {
+  std::remove_cvref_t<decltype(symbols[0])> all_bits = 0;
+  for (std::size_t at = 0; at < symbols.size(); ++at) {
+    out[at] = static_cast<std::uint8_t>(symbols[at]);
+    all_bits |= symbols[at];
+  }
+  return all_bits >> 8 == 0;
+}
+
 template <symbol Symbol>
 using unsigned_symbol = std::conditional_t<sizeof(Symbol) == 1, std::uint8_t,
                                            std::conditional_t<sizeof(Symbol) == 2, std::uint16_t, std::uint32_t>>;
