@@ -59,16 +59,40 @@ void with_sequences(device_sides sides, const Visit& visit) {
   bytes == 1 ? as(std::uint8_t{}) : bytes == 2 ? as(std::uint16_t{}) : as(std::uint32_t{});
 }
 
+/// A set of devices that starts nothing once `stop` is set.
+class stoppable_devices : public stoppable<gpu::device_set> {
+ public:
+  stoppable_devices(gpu::device_set& set, const std::atomic<bool>& flag)
+      : stoppable{&set, &flag}, host_{&set.host(), &flag} {}
+
+  [[nodiscard]] std::size_t devices() const { return exec->devices(); }
+  [[nodiscard]] std::size_t device_of(std::size_t lane) const { return exec->device_of(lane); }
+  [[nodiscard]] const gpu::stream& queue(std::size_t lane) const { return exec->queue(lane); }
+  [[nodiscard]] const stoppable<thread_pool>& host() const { return host_; }
+  [[nodiscard]] std::size_t memory_limit() const { return exec->memory_limit(); }
+  [[nodiscard]] std::span<std::byte> staging(std::size_t lane, std::size_t bytes) const {
+    return exec->staging(lane, bytes);
+  }
+
+  template <std::invocable<std::size_t, const gpu::stream&> Task>
+  void for_each_device(const Task& task) const {
+    check();
+    exec->for_each_device(task);
+  }
+
+ private:
+  stoppable<thread_pool> host_;
+};
+
 class turn_on final : public gpu_turn {
  public:
   turn_on(std::shared_ptr<gpu_pool> pool, const std::atomic<bool>& stop)
       : pool_{std::move(pool)},
         lock_{pool_->turn, std::defer_lock},
-        exec_{pool_->devices, &stop},
+        devices_{pool_->devices, stop},
+        exec_{devices_},
         worker_{runtime::searcher_name::automatic, exec_} {
-    while (!lock_.try_lock_for(std::chrono::milliseconds{50})) {
-      if (stop) throw cancelled{};
-    }
+    while (!lock_.try_lock_for(std::chrono::milliseconds{50})) devices_.check();
   }
 
   runtime::engine& worker() override { return worker_; }
@@ -147,8 +171,9 @@ class turn_on final : public gpu_turn {
 
   std::shared_ptr<gpu_pool> pool_;
   std::unique_lock<std::timed_mutex> lock_;
-  stoppable<gpu::device_ref> exec_;
-  runtime::engine_on<stoppable<gpu::device_ref>> worker_;
+  stoppable_devices devices_;
+  gpu::device_ref exec_;
+  runtime::engine_on<gpu::device_ref> worker_;
 };
 
 }  // namespace

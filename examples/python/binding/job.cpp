@@ -62,12 +62,12 @@ std::vector<int> choose_gpus(const placement& where, double core_seconds) {
 job::job(const placement& where, double core_seconds, job_state& state)
     : state_{&state},
       pool_{pool_shelf::get().find(where.threads, [&] { return std::make_shared<thread_pool>(where.threads); })},
-      host_{*pool_, &state.stop} {
+      host_{pool_.get(), &state.stop} {
   if (const std::vector<int> ids = choose_gpus(where, core_seconds); !ids.empty()) {
     gpu_ = take_turn(gpu_shelf::get().find({ids, where.threads}, [&] { return open_gpus(ids, where.threads); }),
                      state.stop);
   } else {
-    cpu_ = std::make_unique<runtime::engine_on<stoppable<executor_ref>>>(runtime::searcher_name::automatic, host_);
+    cpu_ = std::make_unique<runtime::engine_on<stoppable<thread_pool>>>(runtime::searcher_name::automatic, host_);
   }
 }
 

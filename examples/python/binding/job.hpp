@@ -45,7 +45,7 @@ class job {
  private:
   job_state* state_;
   std::shared_ptr<thread_pool> pool_;
-  stoppable<executor_ref> host_;
+  stoppable<thread_pool> host_;
   std::unique_ptr<gpu_turn> gpu_;
   std::unique_ptr<runtime::engine> cpu_;
 };

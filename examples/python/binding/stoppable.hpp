@@ -8,22 +8,25 @@
 
 namespace hyperlz::python {
 
-/// An `executor_ref` or a `gpu::device_ref` that starts no task once `stop` is set.
-template <executor Reference>
-class stoppable : public Reference {
- public:
-  stoppable(const Reference& exec, const std::atomic<bool>* stop) : Reference{exec}, stop_{stop} {}
+/// Another executor's lanes, which start no task once `stop` is set.
+template <executor Executor>
+struct stoppable {
+  Executor* exec;
+  const std::atomic<bool>* stop;
+
+  [[nodiscard]] std::size_t lanes() const { return exec->lanes(); }
+
+  void check() const {
+    if (stop->load(std::memory_order_relaxed)) throw cancelled{};
+  }
 
   template <std::invocable<std::size_t, std::size_t> Task>
   void run(std::size_t count, const Task& task) const {
-    Reference::run(count, [&task, stop = stop_](std::size_t index, std::size_t lane) {
-      if (stop->load(std::memory_order_relaxed)) throw cancelled{};
+    exec->run(count, [&, this](std::size_t index, std::size_t lane) {
+      check();
       task(index, lane);
     });
   }
-
- private:
-  const std::atomic<bool>* stop_;
 };
 
 }  // namespace hyperlz::python

@@ -1,5 +1,9 @@
+import contextlib
+import os
 import shutil
+import signal
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -38,3 +42,38 @@ def command(tmp_path):
     if not shutil.which("hyperlz"):
         pytest.skip("the hyperlz command is not on the PATH")
     return lambda line: subprocess.check_output(["hyperlz", *line.split(), "-q"], cwd=tmp_path, text=True)
+
+
+@pytest.fixture
+def ctrl_c():
+    """A context that is interrupted once a job's thread runs. It gives a function that waits for that thread's end."""
+
+    def threads():
+        return set(os.listdir("/proc/self/task"))
+
+    @contextlib.contextmanager
+    def interrupted():
+        before, jobs = threads(), set()
+
+        def interrupt(*_):
+            if jobs:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                raise KeyboardInterrupt
+            jobs.update(threads() - before)
+
+        def has_ended():
+            for _ in range(1200):
+                if not jobs <= threads():
+                    return True
+                time.sleep(0.05)
+            return False
+
+        handler = signal.signal(signal.SIGALRM, interrupt)
+        signal.setitimer(signal.ITIMER_REAL, 0.2, 0.2)
+        try:
+            yield has_ended
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, handler)
+
+    return interrupted

@@ -1,6 +1,7 @@
 import io
 import pickle
 import stat
+from pathlib import Path
 
 import hyperlz
 import numpy as np
@@ -101,6 +102,16 @@ def test_a_model_is_no_more_readable_than_its_training_files(genomes, tmp_path):
     known = pickle.loads(pickle.dumps(hyperlz.read(genomes[0])))
     pickle.loads(pickle.dumps(hyperlz.LZClassifier().fit(known, known.labels))).save(tmp_path / "model")
     assert stat.S_IMODE((tmp_path / "model").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_models_of_earlier_releases_open(version):
+    path = Path(__file__).parents[3] / f"tests/learn/version{version}.model"
+    if not path.exists():
+        pytest.skip("the repository's tests are not here")
+    loaded = hyperlz.LZClassifier.load(path)
+    for copy in (loaded, pickle.loads(pickle.dumps(loaded))):
+        assert copy.predict([[0, 9] * 4]).tolist() == ["zigzag"]
 
 
 def test_bad_files_name_their_cause(tmp_path):

@@ -120,3 +120,12 @@ def test_threads_take_turns_and_a_cancelled_call_leaves_the_gpu_usable(rng, to_g
     with ThreadPoolExecutor(4) as pool:
         for counts in pool.map(hyperlz.pair_counts, [items[:90]] * 4):
             assert_array_equal(back(counts, items), hyperlz.pair_counts(host[:90]))
+
+
+@pytest.mark.parametrize("dimensions", [2, 40])
+def test_ctrl_c_ends_a_search(rng, ctrl_c, dimensions):
+    points = rng.random((20_000, dimensions))
+    hyperlz.HSCM(100, effort=0.01, device="cuda").fit(points)
+    with pytest.raises(KeyboardInterrupt), ctrl_c() as has_ended:
+        hyperlz.HSCM(100, effort=1e5, device="cuda").fit(points)
+    assert has_ended()

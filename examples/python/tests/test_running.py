@@ -1,14 +1,12 @@
 import multiprocessing
 import os
-import signal
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import hyperlz
 import numpy as np
 import pytest
+from hyperlz import HSCM, LZEmbedding
 from numpy.testing import assert_array_equal
 
 
@@ -62,32 +60,19 @@ def test_progress_rises_to_one(items, capsys):
 
 # Each would take many minutes, so it ends only if it is stopped.
 ENDLESS = {
-    "matrix": "hyperlz.nearest_neighbors(rng.integers(4, size=(50_000, 1000), dtype='u1'), progress=report)",
-    "search": "hyperlz.HSCM(500, effort=1e5, progress=report).fit(rng.random((20_000, 2)))",
-    "learner": "hyperlz.LZEmbedding(progress=report).fit(rng.random((2000, 5000)))",
+    "complexity": lambda rng: hyperlz.complexity([rng.bytes(10**6)] * 10**5, n_jobs=1),
+    "matrix": lambda rng: hyperlz.nearest_neighbors(rng.integers(4, size=(50_000, 1000), dtype="u1"), n_jobs=1),
+    "search": lambda rng: HSCM(500, effort=1e5, n_jobs=1).fit(rng.random((20_000, 2))),
+    "learner": lambda rng: LZEmbedding(n_jobs=1).fit(rng.random((2000, 5000))),
 }
 
 
 @pytest.mark.parametrize("call", ENDLESS.values(), ids=ENDLESS)
-def test_ctrl_c_stops_a_long_call_and_later_ones_work(call):
-    program = f"""
-import signal, hyperlz, numpy
-signal.signal(signal.SIGINT, signal.default_int_handler)
-rng = numpy.random.default_rng(0)
-report = lambda fraction: print("running", flush=True)
-try:
-    {call}
-except KeyboardInterrupt:
-    print("stopped", hyperlz.complexity("abab"))
-"""
-    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True) as child:
-        try:
-            assert child.stdout.readline() == "running\n"
-            child.send_signal(signal.SIGINT)
-            assert child.communicate(timeout=120)[0].endswith("stopped 3\n")
-        finally:
-            child.kill()
-    assert child.returncode == 0
+def test_ctrl_c_ends_a_long_call_and_its_work(call, rng, ctrl_c):
+    with pytest.raises(KeyboardInterrupt), ctrl_c() as has_ended:
+        call(rng)
+    assert has_ended()
+    assert hyperlz.complexity("abab") == 3
 
 
 def test_other_threads_run_during_a_call_and_a_callback_cancels_it(rng):
