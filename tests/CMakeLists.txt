@@ -5,6 +5,9 @@ target_include_directories(test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(test_support INTERFACE hyperlz::compiled hyperlz::io hyperlz_warnings doctest::doctest)
 
+# The library comes optimized, and the tests' own code compiles sooner this way.
+add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>")
+
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC test_support)
 

@@ -2,6 +2,7 @@
 
 #include <hyperlz/hyperlz.hpp>
 #include <span>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -33,7 +34,8 @@ class engine_on final : public engine {
  public:
   /// The executor is made from `arguments`.
   template <class... Arguments>
-  explicit engine_on(searcher_name search, const Arguments&... arguments) : exec_{arguments...}, search_{search} {}
+  explicit engine_on(searcher_name search, Arguments&&... arguments)
+      : exec_{std::forward<Arguments>(arguments)...}, search_{search} {}
 
   [[nodiscard]] std::size_t gpus() const override {
     if constexpr (device_executor<Executor>) {

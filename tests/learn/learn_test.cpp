@@ -431,9 +431,13 @@ TEST_CASE("an embedding recovers points in a plane, with landmarks too") {
 }
 
 TEST_CASE("points in very many dimensions are projected without their covariance matrix") {
+#ifdef NDEBUG
   matrix<double> points{3, 200'000};
+#else
+  matrix<double> points{3, 5'000};
+#endif
   points(0, 7) = 3;
-  points(1, 199'999) = 4;
+  points(1, points.columns() - 1) = 4;
   matrix<double> centre{1, points.columns()};
   project_to_plane(points, centre);
   CHECK(squared_gap(points.row(0), points.row(1)) == doctest::Approx(25));

@@ -56,7 +56,8 @@ Choice choice_from(nb::handle given, std::string_view name, std::span<const std:
 
 /// Bytes that are no UTF-8, as in a file's name, survive the way there and back.
 inline nb::str to_text(std::string_view bytes) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "surrogateescape"));
+  return nb::steal<nb::str>(
+      PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "surrogateescape"));
 }
 
 inline std::string bytes_from(nb::handle text) {

@@ -5,6 +5,7 @@
 #include <hyperlz/exec/device_buffer.cuh>
 #include <hyperlz/exec/device_ref.cuh>
 #include <hyperlz/lz/detail/text/item_list.hpp>
+#include <hyperlz/lz/sequences.cuh>
 #include <span>
 #include <utility>
 #include <vector>
