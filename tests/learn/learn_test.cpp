@@ -250,7 +250,7 @@ TEST_CASE("the ridge does not amplify noise in a direction that its kernel hardl
   const detail::eigensystem<double> spectrum{{}, kernel};
   const Eigen::MatrixXd targets = Eigen::Map<const Eigen::VectorXd>{patterns[0].data(), 6};
   const auto gain = [&](double least_penalty) {
-    return detail::ridge_coordinates({}, spectrum.vectors, spectrum.values.max(0), targets, least_penalty)
+    return detail::ridge_coordinates({}, spectrum.vectors, spectrum.values.max(0.0), targets, least_penalty)
                .weights.norm() /
            targets.norm();
   };

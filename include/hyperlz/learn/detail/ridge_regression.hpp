@@ -66,7 +66,7 @@ inline ridge_solution ridge_coordinates(const executor_ref& exec, const Eigen::M
 inline ridge_solution fit_rows(const executor_ref& exec, const Eigen::MatrixXd& features,
                                const Eigen::MatrixXd& targets, double least_penalty = 0) {
   const eigensystem<double> spectrum{exec, dense_product(exec, features.transpose(), features)};
-  const Eigen::ArrayXd values = spectrum.values.max(0);
+  const Eigen::ArrayXd values = spectrum.values.max(0.0);
   const Eigen::VectorXd inverse_lengths = (values > 1e-12 * values.maxCoeff()).select(values.rsqrt(), 0);
   const Eigen::MatrixXd vectors = dense_product(exec, features, spectrum.vectors * inverse_lengths.asDiagonal());
   return ridge_coordinates(exec, vectors, values, targets, least_penalty)
@@ -79,7 +79,7 @@ inline ridge_solution fit_square(const executor_ref& exec, const Eigen::MatrixXd
                                  const Eigen::MatrixXd& targets) {
   // The distances have single precision, and the least penalty is far above its error.
   const eigensystem<float> spectrum{exec, (kernel + kernel.transpose()) / 2};
-  return ridge_coordinates(exec, spectrum.vectors, spectrum.values.max(0), targets, noise_in(spectrum.values))
+  return ridge_coordinates(exec, spectrum.vectors, spectrum.values.max(0.0), targets, noise_in(spectrum.values))
       .through(spectrum.vectors);
 }
 
