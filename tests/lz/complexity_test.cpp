@@ -58,6 +58,20 @@ TEST_CASE("boundaries match brute force at every length and alphabet") {
   }
 }
 
+TEST_CASE("two symbols match brute force at every length, and a third is noticed anywhere") {
+  generator make{5};
+  for (std::size_t length = 1; length < 140; ++length) {
+    CAPTURE(length);
+    for (symbols text : {make.uniform(length, 2), make.repeat(make.uniform(1 + length % 5, 2), length, 1, 2)}) {
+      REQUIRE(complexity(text) == brute_boundaries(text).size() - 1);
+      text[make.below(text.size())] = 200;
+      REQUIRE(complexity(text) == brute_boundaries(text).size() - 1);
+    }
+  }
+  const symbols longest = make.uniform(4096, 2);
+  CHECK(complexity(longest) == brute_boundaries(longest).size() - 1);
+}
+
 TEST_CASE("suffixes are sorted") {
   for (std::uint32_t seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);

@@ -4,38 +4,45 @@
 #include <cstdint>
 #include <hyperlz/lz/complexity.hpp>
 #include <hyperlz/lz/detail/matrix/block_plan.hpp>
+#include <hyperlz/lz/detail/single/binary_parse.hpp>
 #include <hyperlz/lz/detail/single/short_parse.hpp>
 #include <hyperlz/lz/detail/single/single_parse.hpp>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace hyperlz::detail {
 
-/// Returns `if_short(short_parse)` or `if_long(packed_sequence)`.
+/// Returns `if_short(bytes)` or `if_long(packed_sequence)`.
 template <class IfShort, class IfLong>
 auto parse_alone(const lone_item& text, const IfShort& if_short, const IfLong& if_long) {
   const bool is_short = text.item.size() <= short_parse::max_length;
   if (is_short && text.packer->symbol_bytes == 1)
-    return if_short(short_parse{{reinterpret_cast<const std::uint8_t*>(text.item.symbols), text.item.size()}});
+    return if_short(std::span{reinterpret_cast<const std::uint8_t*>(text.item.symbols), text.item.size()});
   std::vector<std::uint8_t> bytes(is_short ? text.item.size() : 0);
   if (is_short &&
       (text.packer->symbol_bytes == 2 ? narrow_to_bytes(symbol_span<std::uint16_t>{text.item}, bytes.data())
                                       : narrow_to_bytes(symbol_span<std::uint32_t>{text.item}, bytes.data())))
-    return if_short(short_parse{bytes});
+    return if_short(bytes);
   const packed_corpus packed = text.packer->pack({}, {&text.item, 1}, true);
   if (!is_short || packed.alphabet_size() > 256) return if_long(packed[0]);
   for (std::uint32_t at = 0; at < bytes.size(); ++at) bytes[at] = static_cast<std::uint8_t>(packed[0][at]);
-  return if_short(short_parse{bytes});
+  return if_short(bytes);
 }
 
 HYPERLZ_IMPL count_t count_phrases(const lone_item& text) {
   return parse_alone(
-      text, [](short_parse parse) { return parse.count(); },
+      text,
+      [](std::span<const std::uint8_t> bytes) {
+        const std::optional<count_t> phrases = count_binary_phrases(bytes);
+        return phrases ? *phrases : short_parse{bytes}.count();
+      },
       [](const packed_sequence& packed) { return static_cast<count_t>(long_phrase_ends(packed).size()); });
 }
 
 HYPERLZ_IMPL std::vector<std::uint32_t> phrase_ends(const lone_item& text) {
-  return parse_alone(text, [](short_parse parse) { return parse.phrase_ends(); }, long_phrase_ends);
+  return parse_alone(
+      text, [](std::span<const std::uint8_t> bytes) { return short_parse{bytes}.phrase_ends(); }, long_phrase_ends);
 }
 
 HYPERLZ_IMPL std::vector<count_t> complexities_alone(const executor_ref& exec, const item_list& list,
