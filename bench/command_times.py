@@ -98,7 +98,7 @@ COMMANDS = [
     "matrix tweets.txt --format labeled-lines -o out.csv",
     "matrix sources -o out.npy",
     "matrix proteins.fasta -o out.npy",
-    "matrix huge.fasta -o out.npy",
+    "matrix huge.fasta --as-written -o out.npy",
     "matrix eeg.ts --symbols median -o out.npy",
     "matrix channels.ts -o out.npy",
     "neighbors tiny -k 5 -o out.csv",
