@@ -2,7 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
-// NumPy's own interface, for lists of many small arrays: it takes a tenth of the time of DLPack or of a buffer.
+// NumPy's own interface, for lists of many small arrays: it costs less for each than DLPack or a buffer does.
 #define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
 #define NPY_TARGET_VERSION NPY_2_0_API_VERSION
 #include <numpy/arrayobject.h>

@@ -1,6 +1,7 @@
 """NumPy, PyTorch and CuPy arrays behind the few operations that the package needs."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, TypeAlias
@@ -23,15 +24,18 @@ class Gpu:
         cuda = self.library.cuda
         return cuda.device(self.index) if self.library.__name__ == "torch" else cuda.Device(self.index)
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
-        on_gpu = {"device": f"cuda:{self.index}"} if self.library.__name__ == "torch" else {}
+    def _create(self, make: Callable[..., Array], *args: Any, **options: Any) -> Array:
+        """PyTorch needs the device named, and CuPy takes the current one."""
+        if self.library.__name__ == "torch":
+            options["device"] = f"cuda:{self.index}"
         with self._current():
-            return self.library.empty(shape, dtype=getattr(self.library, dtype), **on_gpu)
+            return make(*args, **options)
+
+    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
+        return self._create(self.library.empty, shape, dtype=getattr(self.library, dtype))
 
     def upload(self, values: NDArray[Any]) -> Array:
-        on_gpu = {"device": f"cuda:{self.index}"} if self.library.__name__ == "torch" else {}
-        with self._current():
-            return self.library.asarray(values, **on_gpu)
+        return self._create(self.library.asarray, values)
 
     def dense(self, array: Array, dtype: str | None = None) -> Array:
         """The array in row-major order. It is copied only if it has another order or type."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arrays import Array, Gpu, as_numpy, to_host
+from ._arrays import Array, Gpu, as_numpy
 from ._dataset import Dataset
 from ._items import Items, Sides, as_collection, as_sides, is_one_item
 from ._running import Device, Progress, call_options
@@ -166,7 +166,7 @@ def tree(
     if (commonest := Counter(leaves).most_common(1)[0])[1] > 1:
         raise ValueError(f"two leaves would be named {commonest[0]!r}")
     if distance != "precomputed":
-        items = to_host(distance_matrix(items, None, distance, device=device, n_jobs=n_jobs, progress=progress))
+        items = distance_matrix(items, None, distance, device=device, n_jobs=n_jobs, progress=progress)
     distances = np.ascontiguousarray(as_numpy(items), np.float64)
     if distances.shape != (len(leaves), len(leaves)):
         raise ValueError(f"the distances must be a square matrix, not of shape {distances.shape}")

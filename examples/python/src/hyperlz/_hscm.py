@@ -1,6 +1,7 @@
 """Clustering of points."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -90,8 +91,6 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
         self.progress = progress
 
     def _points(self, X: Any, *, reset: bool) -> tuple[Array, Gpu | None]:
-        if not reset:
-            check_is_fitted(self)
         if (gpu := gpu_of(X)) and stays_on_gpu(self.device):
             if X.ndim != 2 or dtype_name(X).startswith("complex"):
                 raise ValueError(f"X must be real numbers with 2 axes, not {dtype_name(X)} of shape {tuple(X.shape)}")
@@ -127,28 +126,29 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
-    def predict(self, X: Any) -> Array:
-        """Each point's nearest centre, the first of equals."""
+    def _measure(self, X: Any, call: Callable[..., Array], row_shape: tuple[int, ...], dtype: str) -> Array:
+        """A result for each point, where the points are."""
         points, gpu = self._points(X, reset=False)
         centres = _doubles(self.cluster_centers_)
         if not gpu:
-            return _core.predict(self._call_options(), points, centres, None)
-        labels = gpu.empty((len(points),), "int32")
-        _core.predict(self._call_options(gpu), gpu.lend(points), centres, gpu.lend(labels))
-        return labels
+            return call(self._call_options(), points, centres, None)
+        out = gpu.empty((len(points), *row_shape), dtype)
+        call(self._call_options(gpu), gpu.lend(points), centres, gpu.lend(out))
+        return out
+
+    def predict(self, X: Any) -> Array:
+        """Each point's nearest centre, the first of equals."""
+        check_is_fitted(self)
+        return self._measure(X, _core.predict, (), "int32")
 
     def transform(self, X: Any) -> Array:
         """The Euclidean distance from each point to each centre, as float64."""
-        points, gpu = self._points(X, reset=False)
-        centres = _doubles(self.cluster_centers_)
-        if not gpu:
-            return _core.transform(self._call_options(), points, centres, None)
-        distances = gpu.empty((len(points), len(centres)), "float64")
-        _core.transform(self._call_options(gpu), gpu.lend(points), centres, gpu.lend(distances))
-        return distances
+        check_is_fitted(self)
+        return self._measure(X, _core.transform, (len(self.cluster_centers_),), "float64")
 
     def score(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> float:
         """The objective of the centres on these points, negated so that higher is better."""
+        check_is_fitted(self)
         points, gpu = self._points(X, reset=False)
         return -_core.objective(
             self._call_options(gpu),
