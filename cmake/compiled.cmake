@@ -16,7 +16,7 @@ function(hyperlz_add_archive name macro)
   endif()
 endfunction()
 
-hyperlz_add_archive(compiled_cpu HYPERLZ_COMPILED automaton.cpp suffix.cpp matrix.cpp objective.cpp search.cpp)
+hyperlz_add_archive(compiled_cpu HYPERLZ_COMPILED automaton.cpp suffix.cpp matrix.cpp objective.cpp anneal.cpp search.cpp)
 foreach(part IN ITEMS io learn)
   if(TARGET hyperlz::${part})
     string(TOUPPER ${part} macro)

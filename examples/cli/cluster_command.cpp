@@ -1,25 +1,23 @@
 #include <array>
+#include <cmath>
+#include <hyperlz/cluster/detail/anneal/anneal_tuning.hpp>
 #include <hyperlz/io/formats.hpp>
 #include <hyperlz/io/npy_array.hpp>
 #include <hyperlz/io/plot/scatter.hpp>
 #include <hyperlz/io/read_points.hpp>
 #include <hyperlz/learn/cluster_items.hpp>
 #include <hyperlz/learn/scores.hpp>
+#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "commands.hpp"
+#include "point_inputs.hpp"
 #include "tables.hpp"
 
 namespace hyperlz::cli {
 namespace {
-
-std::vector<std::string> numbered(const std::string& prefix, std::size_t first, std::size_t count) {
-  std::vector<std::string> names(count);
-  for (std::size_t at = 0; at < count; ++at) names[at] = prefix + std::to_string(first + at);
-  return names;
-}
 
 /// One table, array or TSPLIB file holds points, unless an option says that it holds series.
 bool holds_points(const settings& options) {
@@ -32,6 +30,11 @@ bool holds_points(const settings& options) {
     return options.inputs.front() == "-" || io::npy_array{options.inputs.front()}.shape().size() < 3;
   if (format != item_format::table && format != item_format::by_extension) return format == item_format::tsplib;
   return !is_regular_file(options.inputs.front()) || !io::holds_sequences(options.inputs.front(), options.reading);
+}
+
+/// The labels, and what annealing keeps for each centre and for the points that it remembers.
+std::size_t clustering_bytes(std::size_t size, std::size_t dimensions, std::size_t clusters) {
+  return size * (detail::anneal_tuning::remembers(size, clusters) ? 48 : 4) + 64 * clusters * dimensions;
 }
 
 class cluster_command {
@@ -47,21 +50,35 @@ class cluster_command {
                      "points, which are clustered by squared Euclidean distance; --format names other readings");
     if (options_->reading.missing == io::missing_rule::interpolate)
       options_->refuse({"--missing"}, "points, unless it is drop or error");
-    const io::point_set set = io::read_points(run_.list(options_->inputs).front().path, options_->reading);
-    for (const std::string& note : set.notes) say(*options_, note);
-    const point_view points = std::visit([](const auto& values) { return point_view{values.view()}; }, set.points);
-    const auto [size, dimensions] =
-        std::visit([](auto view) { return std::pair{view.rows(), view.columns()}; }, points);
-    fit(run_.start(counted(size, "point") + ", " + counted(dimensions, "dimension"),
-                   clustering_seconds(points, options_->k.value())),
-        points);
-    save(set.names, set.columns.empty() ? numbered("x", 1, dimensions) : set.columns, set.labels, "");
+    const bool assigns = !options_->assign_to.empty();
+    if (assigns)
+      options_->refuse({"--init", "--method", "--optimizer", "--effort", "--time-limit", "--centers"},
+                       "--assign-to, which fits nothing");
+    const point_inputs given{run_};
+    const io::point_set& set = given.set;
+    const point_view& points = given.points;
+    const auto [size, dimensions] = runtime::shape_of(points);
+    const std::size_t clusters = options_->k.value_or(given.centers.rows());
+    if (clusters <= size) run_.reserve(clustering_bytes(size, dimensions, clusters), "the clusters");
+    engine& worker = run_.start(counted(size, "point") + ", " + counted(dimensions, "dimension"),
+                                clustering_seconds(points, clusters) / (assigns ? 10 : 1));
+    const fit_inputs inputs{given.weights.values(), given.centers.view()};
+    assigns ? assign(worker, points, inputs) : fit(worker, points, clusters, inputs);
+    save(set.names, set.columns.empty() ? numbered_axes(dimensions) : set.columns, set.labels, "");
     if (options_->plot.empty()) return;
 
     auto shown = matrix<double>::for_overwrite(std::min<std::size_t>(size, 200'000), dimensions);
     std::vector<std::string> groups;
     for (const std::size_t point : detail::random_stream{0}.spread_sample(size, shown.rows())) {
-      std::visit([&](auto view) { std::ranges::copy(view.row(point), shown.row(groups.size()).begin()); }, points);
+      const std::span<double> row = shown.row(groups.size());
+      std::visit(
+          [&]<class Real>(matrix_view<const Real> view) {
+            std::ranges::transform(view.row(point), row.begin(), detail::point_source::widen<Real>);
+          },
+          points);
+      const double length =
+          options_->clustering.spherical ? std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0)) : 1;
+      for (double& value : row) value /= length;
       groups.push_back(std::to_string(result_.labels[point]));
     }
     matrix<double> centres = result_.centres;
@@ -78,6 +95,7 @@ class cluster_command {
   void on_sequences() {
     if (!options_->centers.empty())
       throw input_error{"sequences have no centers to write; each cluster's most typical item is printed"};
+    options_->refuse({"--spherical", "--weights", "--init", "--assign-to"}, "sequences");
     const dataset items = run_.load(options_->inputs, options_->reading);
     run_.reserve_symbols(items, run_.views(default_views()));
     const std::size_t clusters = options_->k.value();
@@ -87,7 +105,7 @@ class cluster_command {
     const item_embedding placed = embed_items(run_.distances(), items,
                                               {2 * clusters, options_->distance.value_or(distance_name::lzd_symmetric),
                                                run_.views(default_views()), options_->landmarks, options_->seed});
-    fit(worker, placed.directions.view());
+    fit(worker, placed.directions.view(), clusters, {});
 
     std::string typical;
     std::vector<std::size_t> sizes(clusters);
@@ -114,13 +132,22 @@ class cluster_command {
     return counted(size, noun) + " in " + counted(result_.occupied, "cluster");
   }
 
-  void fit(engine& worker, const point_view& points) {
+  void assign(engine& worker, const point_view& points, const fit_inputs& inputs) {
+    const runtime::given_centres centres{inputs.centres, options_->clustering.spherical};
+    result_.centres = matrix<double>{inputs.centres};
+    result_.labels = worker.predict(centres, points);
+    result_.objective = worker.objective(centres, points, inputs.weights);
+    std::vector<bool> is_used(inputs.centres.rows());
+    for (const std::uint32_t cluster : result_.labels) is_used[cluster] = true;
+    result_.occupied = static_cast<std::size_t>(std::count(is_used.begin(), is_used.end(), true));
+  }
+
+  void fit(engine& worker, const point_view& points, std::size_t clusters, fit_inputs inputs) {
     hscm_options wanted = options_->clustering;
-    wanted.clusters = options_->k.value();
+    wanted.clusters = clusters;
     wanted.seed = options_->seed;
     if (options_->time_limit) wanted.time_limit = std::chrono::duration<double>{*options_->time_limit};
     progress_bar bar{*options_};
-    fit_inputs inputs;
     if (bar.callback()) {
       inputs.on_progress = [&](const hscm_progress& state) {
         bar.draw(state.fraction);
@@ -160,9 +187,14 @@ class cluster_command {
 
     constexpr std::array<std::string_view, 5> reasons{"finished", "work limit", "time limit", "cancelled",
                                                       "too few distinct points"};
-    std::string summary = line_of("objective", result_.objective) + "clusters: " + std::to_string(result_.occupied) +
-                          "\nstop: " + std::string{reasons[static_cast<std::size_t>(result_.stop)]} + ", after " +
-                          counted(result_.work.moves, "move") + "\n";
+    std::string summary =
+        line_of("objective", result_.objective) + "clusters: " + std::to_string(result_.occupied) + "\n";
+    if (options_->assign_to.empty()) {
+      summary += "stop: " + std::string{reasons[static_cast<std::size_t>(result_.stop)]} + ", after " +
+                 (result_.work.moves != 0 ? counted(result_.work.moves, "move")
+                                          : std::to_string(result_.work.passes) + " passes") +
+                 "\n";
+    }
     if (const class_index classes{labels}; classes.has_labels())
       summary += line_of("adjusted Rand index", adjusted_rand_index(classes.of_item, result_.labels));
     run_.print(summary + more);

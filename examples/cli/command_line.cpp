@@ -255,7 +255,15 @@ class command_line {
   void add_cluster() {
     CLI::App& command = add_command("cluster", "Clusters of points or of sequences", run_cluster,
                                     "each one's cluster as .csv, .tsv or .npy");
-    add_count(command, "-k", options_.k, "The number of clusters")->required();
+    add_count(command, "-k", options_.k, "The number of clusters, unless a file of centers gives it");
+    command.add_flag("--spherical", options_.clustering.spherical, "Cluster points by cosine similarity");
+    command.add_option("--weights", options_.weights, "One number a point: a column or .npy")->type_name("FILE");
+    command.add_option("--init", options_.init, "Start from these centers")->type_name("FILE");
+    command.add_option("--assign-to", options_.assign_to, "Only give each point the nearest of these centers")
+        ->type_name("FILE");
+    command.parse_complete_callback([this] {
+      if (!options_.k && options_.init.empty() && options_.assign_to.empty()) throw CLI::RequiredError{"-k"};
+    });
     command.add_option("--centers", options_.centers, "Write the centers: .csv, .tsv or .npy")->type_name("FILE");
     add_choice<hscm_method>(command, "--method", options_.clustering.method, method_spellings, "(default: search)");
     add_choice<optimizer_name>(command, "--optimizer", options_.optimizer, optimizer_spellings, "(default: lbfgs)");

@@ -63,6 +63,9 @@ struct settings {
   std::optional<double> time_limit;
   optimizer_name optimizer = optimizer_name::lbfgs;
   std::filesystem::path centers;
+  std::filesystem::path init;
+  std::filesystem::path assign_to;
+  std::filesystem::path weights;
 
   paths test;
   std::optional<std::size_t> folds;

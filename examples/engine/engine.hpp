@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/cluster/hscm.hpp>
 #include <hyperlz/cluster/options.hpp>
 #include <hyperlz/core/progress.hpp>
 #include <hyperlz/learn/encoder.hpp>
@@ -29,7 +30,20 @@ struct matrix_request {
   std::variant<block_sink<double>, block_sink<float>, block_sink<count_t>> sink;
 };
 
-using point_view = std::variant<matrix_view<const double>, matrix_view<const float>>;
+using point_view = std::variant<matrix_view<const double>, matrix_view<const float>, matrix_view<const float16>,
+                                matrix_view<const bfloat16>>;
+
+inline std::pair<std::size_t, std::size_t> shape_of(const point_view& points) {
+  return std::visit([](auto view) { return std::pair{view.rows(), view.columns()}; }, points);
+}
+
+/// Centres that are given, and how points are measured from them.
+struct given_centres {
+  matrix_view<const double> rows;
+  bool spherical = false;
+
+  [[nodiscard]] hscm<> method() const { return hscm{{.spherical = spherical}}; }
+};
 
 /// Only this boundary is virtual, so that callers are compiled once and nvcc sees a single file.
 class engine {
@@ -50,10 +64,9 @@ class engine {
 
   virtual clustering cluster(const point_view& points, const hscm_options& options, optimizer_name optimizer,
                              const fit_inputs& inputs) = 0;
-  virtual std::vector<std::uint32_t> predict(matrix_view<const double> centres, const point_view& points) = 0;
-  virtual matrix<double> transform(matrix_view<const double> centres, const point_view& points) = 0;
-  virtual double objective(matrix_view<const double> centres, const point_view& points,
-                           std::span<const double> weights) = 0;
+  virtual std::vector<std::uint32_t> predict(const given_centres& centres, const point_view& points) = 0;
+  virtual matrix<double> transform(const given_centres& centres, const point_view& points) = 0;
+  virtual double objective(const given_centres& centres, const point_view& points, std::span<const double> weights) = 0;
 };
 
 /// Whether a job that would take one core this long is worth starting a GPU for.
@@ -65,8 +78,8 @@ inline bool repays_gpu(double core_seconds, std::size_t cores) {
 /// A rough time of a clustering on one core. A GPU spends its speed on a longer search, so only the passes over all
 /// points count.
 inline double clustering_seconds(const point_view& points, std::size_t clusters) {
-  const std::size_t values = std::visit([](auto view) { return view.rows() * view.columns(); }, points);
-  return 2e-9 * static_cast<double>(values) * static_cast<double>(clusters);
+  const auto [size, dimensions] = shape_of(points);
+  return 5e-10 * static_cast<double>(size * (dimensions + 8)) * static_cast<double>(clusters);
 }
 
 }  // namespace hyperlz::runtime

@@ -77,17 +77,17 @@ class engine_on final : public engine {
         points);
   }
 
-  std::vector<std::uint32_t> predict(matrix_view<const double> centres, const point_view& points) override {
-    return std::visit([&, this](auto view) { return hscm{{}}.predict(exec_, centres, view); }, points);
+  std::vector<std::uint32_t> predict(const given_centres& centres, const point_view& points) override {
+    return std::visit([&, this](auto view) { return centres.method().predict(exec_, centres.rows, view); }, points);
   }
 
-  matrix<double> transform(matrix_view<const double> centres, const point_view& points) override {
-    return std::visit([&, this](auto view) { return hscm{{}}.transform(exec_, centres, view); }, points);
+  matrix<double> transform(const given_centres& centres, const point_view& points) override {
+    return std::visit([&, this](auto view) { return centres.method().transform(exec_, centres.rows, view); }, points);
   }
 
-  double objective(matrix_view<const double> centres, const point_view& points,
-                   std::span<const double> weights) override {
-    return std::visit([&, this](auto view) { return hscm{{}}.objective(exec_, centres, view, weights); }, points);
+  double objective(const given_centres& centres, const point_view& points, std::span<const double> weights) override {
+    return std::visit([&, this](auto view) { return centres.method().objective(exec_, centres.rows, view, weights); },
+                      points);
   }
 
  private:

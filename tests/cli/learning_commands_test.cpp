@@ -45,6 +45,30 @@ TEST_CASE("hyperlz cluster on points") {
   CHECK(run_hyperlz(folder, "cluster named.csv -k 1 -o /dev/stdout").out.starts_with("name,cluster\nann,0\nbob,0\n"));
 }
 
+TEST_CASE("hyperlz cluster with weights, given centers and cosine similarity") {
+  const scratch_folder folder;
+  folder.write("p.csv", "x,y\n1,0\n30,0\n0,2\n0,40\n");
+  folder.write("w.csv", "1\n2\n3\n4\n");
+  folder.write("c.csv", "Y;X\n0;5\n9;0\n");
+  CHECK(run_hyperlz(folder, "cluster p.csv -k 1 --weights w.csv --centers m.csv").status == 0);
+  CHECK(folder.read("m.csv") == "x,y\n6.1,16.6\n");
+  CHECK(run_hyperlz(folder, "cluster p.csv -k 2 --spherical").value("objective") == doctest::Approx(0));
+  CHECK(run_hyperlz(folder, "cluster p.csv --init c.csv").value("clusters") == 2);
+  CHECK(run_hyperlz(folder, "cluster p.csv --assign-to c.csv -o l.csv").value("objective") == 16 + 625 + 29 + 961);
+  CHECK(folder.read("l.csv") == "name,cluster\n1,0\n2,0\n3,0\n4,1\n");
+  CHECK(run_hyperlz(folder, "cluster p.csv --assign-to c.csv --spherical -o l.csv").value("objective") == 0);
+  CHECK(folder.read("l.csv") == "name,cluster\n1,0\n2,0\n3,1\n4,1\n");
+
+  CHECK(run_hyperlz(folder, "cluster p.csv").status == 2);
+  CHECK(run_hyperlz(folder, "cluster p.csv -k 3 --init c.csv").says("c.csv has 2 centers"));
+  CHECK(run_hyperlz(folder, "cluster p.csv --assign-to w.csv").says("w.csv has 1 dimension"));
+  CHECK(run_hyperlz(folder, "cluster p.csv --assign-to c.csv --effort 2").says("--effort does not apply"));
+  CHECK(run_hyperlz(folder, "cluster p.csv -k 1 --weights c.csv").says("needs one weight for each of 4 points"));
+  CHECK(run_hyperlz(folder, "cluster p.csv --init c.csv --centers c.csv").status == 1);
+  folder.write("c.csv", "x,z\n0,5\n9,0\n");
+  CHECK(run_hyperlz(folder, "cluster p.csv --assign-to c.csv").says("c.csv has no column"));
+}
+
 TEST_CASE("hyperlz classify, predict and cluster on a recording") {
   const scratch_folder folder;
   folder.write("train.csv", recording("saw,square,gait", false, true));

@@ -39,39 +39,6 @@ TEST_CASE("a pass on the GPU matches the CPU's") {
   }
 }
 
-TEST_CASE("half precision decides no label that it could get wrong") {
-  gpu::device_set exec{{0, 0}};
-  constexpr std::size_t dimensions = 45;
-  detail::random_stream random{5};
-  for (const double offset : {0.0, 1e9}) {
-    CAPTURE(offset);
-    // Pairs of centres are from equal to well apart. Points lie between two, or up to far outside them all.
-    matrix<double> centres{2400, dimensions};
-    for (std::size_t centre = 0; centre < centres.rows(); ++centre) {
-      const double apart = centre % 50 == 1 ? 0 : random.log_uniform(1e-7, 1);
-      for (std::size_t at = 0; at < dimensions; ++at)
-        centres(centre, at) =
-            centre % 2 == 0 ? offset + random.uniform() : centres(centre - 1, at) + apart * random.uniform();
-    }
-    matrix<double> points{80'001, dimensions};
-    for (std::size_t point = 0; point < points.rows(); ++point) {
-      const std::size_t from = random.below(centres.rows());
-      const std::size_t to = random.below(centres.rows());
-      const double share = 0.5 - random.log_uniform(1e-6, 0.5);
-      const double noise = random.log_uniform(1e-6, point % 100 == 0 ? 1e6 : 1);
-      for (std::size_t at = 0; at < dimensions; ++at)
-        points(point, at) = std::lerp(centres(from, at), centres(to, at), share) + noise * (random.uniform() - 0.5);
-    }
-    const hscm method{{}};
-    const std::vector<std::uint32_t> labels = method.predict(exec, centres.view(), points.view());
-    // Too few points for the tensor cores, so these have the same arithmetic without them.
-    for (std::size_t first = 0; first < points.rows(); first += 26'667) {
-      const auto some = method.predict(exec, centres.view(), points.view().block(first, 0, 26'667, dimensions));
-      CHECK(std::ranges::equal(some, std::span{labels}.subspan(first, some.size())));
-    }
-  }
-}
-
 TEST_CASE("a seed repeats on the GPU, wherever the points are and however many devices there are") {
   gpu::device_set one{{0}};
   gpu::device_set three{{0, 0, 0}};
@@ -121,29 +88,6 @@ TEST_CASE("a device view leaves the same results in device memory") {
       CHECK(method.predict(own, shared.centres.view(), points.view()).to_host() == fit.labels.to_host());
     });
   }
-}
-
-TEST_CASE("seeding on the device draws in proportion to cost, and never a point that costs nothing") {
-  gpu::device_set exec{{0}};
-  // Only three points lie off the origin. Their costs are 1, 3 and, for want of weight, 0.
-  matrix<double> points{700, 16};
-  points(5, 0) = points(261, 1) = points(699, 2) = 1;
-  detail::weighted_sample sample{std::vector<std::size_t>(700), std::vector<double>(700, 1)};
-  std::iota(sample.points.begin(), sample.points.end(), 0);
-  sample.weights[261] = 3;
-  sample.weights[699] = 0;
-  const auto device = detail::backend_maker_for(exec)(detail::point_source{points.view()}, {});
-  const auto f = device->all_points(detail::frame{16});
-  detail::random_stream random{1};
-  std::array<double, 3> drawn{};
-  for (int round = 0; round < 400; ++round) {
-    const matrix<double> centres = f->seed_in_place(sample, 2, 1, random);
-    for (std::size_t at = 0; at < drawn.size(); ++at) drawn[at] += centres(1, at);
-  }
-  CHECK(std::abs(drawn[0] - 100) < 35);
-  CHECK(std::abs(drawn[1] - 300) < 35);
-  CHECK(drawn[2] == 0);
-  CHECK(f->seed_in_place(sample, 2, 17, random)(1, 1) == 1);
 }
 
 /// Counts the calls that run inside a kernel.

@@ -14,7 +14,10 @@ namespace {
 using device_out = std::optional<nb::ndarray<>>;
 using optional_weights = std::optional<host_vector<double>>;
 
+/// NumPy has no bfloat16, so its bits may come as uint16.
 runtime::point_view points_in(const any_array& array) {
+  if (array.dtype().bits == 16 && array.dtype().code == nb::dtype<float>().code) return view_of<const float16>(array);
+  if (array.dtype().bits == 16) return view_of<const bfloat16>(array);
   if (array.dtype() == nb::dtype<float>()) return view_of<const float>(array);
   return view_of<const double>(array);
 }
@@ -32,7 +35,8 @@ hscm_options search_options_from(const nb::dict& given) {
   hscm_options options{.clusters = number_from<std::size_t>(given["n_clusters"], "n_clusters"),
                        .method = choice_from<hscm_method>(given["method"], "method", method_spellings),
                        .effort = number_from<double>(given["effort"], "effort"),
-                       .seed = number_from<std::uint64_t>(given["seed"], "random_state")};
+                       .seed = number_from<std::uint64_t>(given["seed"], "random_state"),
+                       .spherical = static_cast<bool>(nb::bool_{given["spherical"]})};
   if (const nb::handle limit = given["time_limit"]; !limit.is_none()) {
     options.time_limit.emplace(number_from<double>(limit, "time_limit"));
     if (!(options.time_limit->count() >= 0)) refuse("time_limit", "a number of seconds", limit);
@@ -54,31 +58,33 @@ nb::tuple cluster(const call_options& options, const any_array& points, const nb
                         fit.work.passes);
 }
 
-nb::object predict(const call_options& options, const any_array& points, const host_matrix& centres,
+nb::object predict(const call_options& options, const any_array& points, const host_matrix& centres, bool spherical,
                    const device_out& out) {
+  return to_numpy(call(options, pass_seconds(points, centres),
+                       [points, centres, spherical, out](job& on) -> std::vector<std::uint32_t> {
+                         if (!out)
+                           return on.worker().predict({view_of<const double>(centres), spherical}, points_in(points));
+                         on.gpu().predict({view_of<const double>(centres), spherical}, points_in(points),
+                                          static_cast<std::uint32_t*>(out->data()));
+                         return {};
+                       }));
+}
+
+nb::object transform(const call_options& options, const any_array& points, const host_matrix& centres, bool spherical,
+                     const device_out& out) {
   return to_numpy(
-      call(options, pass_seconds(points, centres), [points, centres, out](job& on) -> std::vector<std::uint32_t> {
-        if (!out) return on.worker().predict(view_of<const double>(centres), points_in(points));
-        on.gpu().predict(matrix<double>{view_of<const double>(centres)}, points_in(points),
-                         static_cast<std::uint32_t*>(out->data()));
+      call(options, pass_seconds(points, centres), [points, centres, spherical, out](job& on) -> matrix<double> {
+        if (!out) return on.worker().transform({view_of<const double>(centres), spherical}, points_in(points));
+        on.gpu().transform({view_of<const double>(centres), spherical}, points_in(points),
+                           static_cast<double*>(out->data()));
         return {};
       }));
 }
 
-nb::object transform(const call_options& options, const any_array& points, const host_matrix& centres,
-                     const device_out& out) {
-  return to_numpy(call(options, pass_seconds(points, centres), [points, centres, out](job& on) -> matrix<double> {
-    if (!out) return on.worker().transform(view_of<const double>(centres), points_in(points));
-    on.gpu().transform(matrix<double>{view_of<const double>(centres)}, points_in(points),
-                       static_cast<double*>(out->data()));
-    return {};
-  }));
-}
-
-double objective(const call_options& options, const any_array& points, const host_matrix& centres,
+double objective(const call_options& options, const any_array& points, const host_matrix& centres, bool spherical,
                  const optional_weights& weights) {
-  return call(options, pass_seconds(points, centres), [points, centres, weights](job& on) {
-    return on.worker().objective(view_of<const double>(centres), points_in(points), weights_in(weights));
+  return call(options, pass_seconds(points, centres), [points, centres, spherical, weights](job& on) {
+    return on.worker().objective({view_of<const double>(centres), spherical}, points_in(points), weights_in(weights));
   });
 }
 
@@ -88,9 +94,9 @@ void bind_clustering(nb::module_& module) {
   const auto given = nb::arg();
   const auto optional = nb::arg().none();
   module.def("cluster", cluster, given, given, given, optional, optional, optional);
-  module.def("predict", predict, given, given, given, optional);
-  module.def("transform", transform, given, given, given, optional);
-  module.def("objective", objective, given, given, given, optional);
+  module.def("predict", predict, given, given, given, given, optional);
+  module.def("transform", transform, given, given, given, given, optional);
+  module.def("objective", objective, given, given, given, given, optional);
 }
 
 }  // namespace hyperlz::python

@@ -143,25 +143,31 @@ class turn_on final : public gpu_turn {
     return {fit.centres.to_host(), {}, fit.objective, fit.occupied, fit.work, fit.stop};
   }
 
-  void predict(const matrix<double>& centres, const runtime::point_view& points, std::uint32_t* labels) override {
-    const gpu::device_matrix<double> copy{exec_, centres.values(), centres.columns()};
+  void predict(const runtime::given_centres& centres, const runtime::point_view& points,
+               std::uint32_t* labels) override {
+    const gpu::device_matrix<double> copy = upload(centres.rows);
     std::visit(
         [&, this]<class Real>(matrix_view<Real> view) {
-          deliver(hscm{{}}.predict(exec_, copy.view(), gpu::device_view<Real>{view}), labels);
+          deliver(centres.method().predict(exec_, copy.view(), gpu::device_view<Real>{view}), labels);
         },
         points);
   }
 
-  void transform(const matrix<double>& centres, const runtime::point_view& points, double* distances) override {
-    const gpu::device_matrix<double> copy{exec_, centres.values(), centres.columns()};
+  void transform(const runtime::given_centres& centres, const runtime::point_view& points, double* distances) override {
+    const gpu::device_matrix<double> copy = upload(centres.rows);
     std::visit(
         [&, this]<class Real>(matrix_view<Real> view) {
-          deliver(hscm{{}}.transform(exec_, copy.view(), gpu::device_view<Real>{view}), distances);
+          deliver(centres.method().transform(exec_, copy.view(), gpu::device_view<Real>{view}), distances);
         },
         points);
   }
 
  private:
+  /// The rows must be dense.
+  [[nodiscard]] gpu::device_matrix<double> upload(matrix_view<const double> rows) const {
+    return {exec_, std::span{rows.data(), rows.rows() * rows.columns()}, rows.columns()};
+  }
+
   /// A result goes to memory of the caller's library, which knows the streams that will use it.
   template <class T>
   void deliver(const gpu::device_matrix<T>& values, T* out) const {

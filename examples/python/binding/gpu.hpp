@@ -47,8 +47,10 @@ class gpu_turn {
   /// The result has no labels.
   virtual clustering cluster(const runtime::point_view& points, const hscm_options& options, const fit_inputs& inputs,
                              std::uint32_t* labels) = 0;
-  virtual void predict(const matrix<double>& centres, const runtime::point_view& points, std::uint32_t* labels) = 0;
-  virtual void transform(const matrix<double>& centres, const runtime::point_view& points, double* distances) = 0;
+  virtual void predict(const runtime::given_centres& centres, const runtime::point_view& points,
+                       std::uint32_t* labels) = 0;
+  virtual void transform(const runtime::given_centres& centres, const runtime::point_view& points,
+                         double* distances) = 0;
 };
 
 /// A `gpu::device_set`, with the lock on which its jobs take turns.

@@ -78,6 +78,15 @@ def test_clusterings_stay_on_the_gpu(blobs, to_gpu, dtype):
         fit.predict(points)
 
 
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_many_centres_of_half_precision_tensors(rng, dtype):
+    torch = pytest.importorskip("torch")
+    points = torch.asarray(rng.normal(size=(20_000, 64)), dtype=getattr(torch, dtype), device="cuda")
+    fit, on_cpu = (hyperlz.HSCM(200, spherical=True, random_state=0).fit(each) for each in (points, points.cpu()))
+    assert fit.inertia_ == pytest.approx(on_cpu.inertia_, 1e-3)
+    assert torch.equal(fit.labels_.long(), (points.double() @ fit.cluster_centers_.T).argmax(1))
+
+
 def test_learners_take_series_from_the_gpu(series, to_gpu):
     values, labels = map(to_gpu, series)
     assert_array_equal(back(hyperlz.symbolize(values), values), hyperlz.symbolize(series[0]))

@@ -65,19 +65,20 @@ struct device_clustering {
   }
 
   static gpu::device_matrix<std::uint32_t> predict(const Devices& devices, gpu::device_view<const double> centres,
-                                                   const point_source& points) {
-    return measure(devices, centres, points, &point_outputs::nearest, 1);
+                                                   const point_source& points, bool spherical) {
+    return measure(devices, centres, points, spherical, &point_outputs::nearest, 1);
   }
 
   static gpu::device_matrix<double> transform(const Devices& devices, gpu::device_view<const double> centres,
-                                              const point_source& points) {
-    return measure(devices, centres, points, &point_outputs::to_all, centres.rows());
+                                              const point_source& points, bool spherical) {
+    return measure(devices, centres, points, spherical, &point_outputs::to_all, centres.rows());
   }
 
  private:
   template <class T>
   static gpu::device_matrix<T> measure(const Devices& devices, gpu::device_view<const double> centres,
-                                       const point_source& points, T* point_outputs::* output, std::size_t columns) {
+                                       const point_source& points, bool spherical, T* point_outputs::* output,
+                                       std::size_t columns) {
     gpu::device_matrix<T> result;
     devices.peers().together([&] {
       result = {devices, points.size, columns};
@@ -90,7 +91,7 @@ struct device_clustering {
       std::vector<T> on_host(outputs.is_on_device ? 0 : result.size());
       outputs.*output = outputs.is_on_device ? result.data() : on_host.data();
       measure_points(maker(devices), devices.peers(), {copy.data(), from.rows(), from.columns(), from.stride()}, points,
-                     outputs);
+                     spherical, outputs);
       queue.copy(result.data(), on_host.data(), on_host.size() * sizeof(T));
       queue.wait();
     });

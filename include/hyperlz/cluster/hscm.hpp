@@ -18,8 +18,9 @@
 
 namespace hyperlz {
 
+/// `double`, `float`, or 16 bits: `float16`, `bfloat16`, and the like types of CUDA and C++23.
 template <class T>
-concept coordinate = std::same_as<std::remove_const_t<T>, float> || std::same_as<std::remove_const_t<T>, double>;
+concept coordinate = detail::number_format_of<std::remove_const_t<T>>() != detail::number_format::none;
 
 namespace detail {
 
@@ -37,7 +38,8 @@ clustering fit_points(const backend_maker& make, const communicator& peers, cons
 
 /// Returns the objective.
 double measure_points(const backend_maker& make, const communicator& peers, matrix_view<const double> centres,
-                      const point_source& points, const point_outputs& outputs, std::span<const double> weights = {});
+                      const point_source& points, bool spherical, const point_outputs& outputs,
+                      std::span<const double> weights = {});
 
 /// What only GPUs need, which hscm.cuh defines.
 template <class Devices>
@@ -83,7 +85,7 @@ class hscm {
                                                    matrix_view<Real> points) const {
     std::vector<std::uint32_t> labels = detail::label_storage(points.rows());
     detail::measure_points(detail::backend_maker_for(exec), detail::peers_of(exec), centres,
-                           detail::point_source{points}, {.nearest = labels.data()});
+                           detail::point_source{points}, options_.spherical, {.nearest = labels.data()});
     return labels;
   }
 
@@ -93,7 +95,7 @@ class hscm {
                                          matrix_view<Real> points) const {
     auto distances = matrix<double>::for_overwrite(points.rows(), centres.rows());
     detail::measure_points(detail::backend_maker_for(exec), detail::peers_of(exec), centres,
-                           detail::point_source{points}, {.to_all = distances.values().data()});
+                           detail::point_source{points}, options_.spherical, {.to_all = distances.values().data()});
     return distances;
   }
 
@@ -102,7 +104,7 @@ class hscm {
   [[nodiscard]] double objective(Executor&& exec, matrix_view<const double> centres, matrix_view<Real> points,
                                  std::span<const double> weights = {}) const {
     return detail::measure_points(detail::backend_maker_for(exec), detail::peers_of(exec), centres,
-                                  detail::point_source{points}, {}, weights);
+                                  detail::point_source{points}, options_.spherical, {}, weights);
   }
 
   // The first three for a `gpu::device_view`, which leave their results in device memory: a `gpu::clustering`, or a
@@ -117,15 +119,15 @@ class hscm {
   template <device_executor Executor, coordinate Real>
   [[nodiscard]] auto predict(Executor&& exec, gpu::device_view<const double> centres,
                              gpu::device_view<Real> points) const {
-    return detail::device_clustering<detail::device_ref_for<Executor>>::predict(exec, centres,
-                                                                                detail::point_source{points.raw()});
+    return detail::device_clustering<detail::device_ref_for<Executor>>::predict(
+        exec, centres, detail::point_source{points.raw()}, options_.spherical);
   }
 
   template <device_executor Executor, coordinate Real>
   [[nodiscard]] auto transform(Executor&& exec, gpu::device_view<const double> centres,
                                gpu::device_view<Real> points) const {
-    return detail::device_clustering<detail::device_ref_for<Executor>>::transform(exec, centres,
-                                                                                  detail::point_source{points.raw()});
+    return detail::device_clustering<detail::device_ref_for<Executor>>::transform(
+        exec, centres, detail::point_source{points.raw()}, options_.spherical);
   }
 
  private:

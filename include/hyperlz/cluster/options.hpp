@@ -18,7 +18,7 @@ inline constexpr std::size_t max_points = (std::size_t{1} << 32) - 1;
 inline constexpr std::size_t max_centre_values = std::size_t{1} << 28;  ///< Clusters × dimensions
 
 enum class hscm_method : std::uint8_t {
-  search,  ///< Truncated smoothing as the local solver of a search over solutions
+  search,  ///< Truncated smoothing in a search over solutions, or, for a large problem, in annealing
   paper,   ///< The published method: one descent through a fixed schedule
 };
 
@@ -49,6 +49,8 @@ struct hscm_options {
   std::uint64_t seed = 0;
   bool smooth = true;             ///< If false, `search` descends by Lloyd's and Hartigan's steps alone
   smoothing_schedule schedule{};  ///< For `paper`
+  bool spherical = false;         ///< Points and centres are taken at unit length, for cosine similarity
+  bool overshoot = true;  ///< If false, annealing also takes steps of the quasi-Newton policy, unless it is spherical
 };
 
 /// What one `fit` may be given beside its points. Weights and centres are in host memory.

@@ -48,3 +48,10 @@
 #else
 #define HYPERLZ_UNROLL _Pragma("GCC unroll 8")
 #endif
+
+/// Before a short loop that GCC would unroll too early to see that it is one vector instruction.
+#if defined(__NVCC__) || defined(__clang__)
+#define HYPERLZ_KEEP_LOOP
+#else
+#define HYPERLZ_KEEP_LOOP _Pragma("GCC unroll 4")
+#endif

@@ -83,6 +83,22 @@ class communicator {
     link_->gather(reinterpret_cast<std::byte*>(values), bounds);
   }
 
+  /// Afterwards each rank has the sums of all ranks' values.
+  template <std::integral T>
+  void add_up(std::span<T> values) const {
+    if (!link_) return;
+    // In pieces, since every rank holds every rank's piece.
+    constexpr std::size_t piece = std::size_t{1} << 18;
+    for (std::size_t first = 0; first < values.size(); first += piece) {
+      const std::span<T> own = values.subspan(first, std::min(piece, values.size() - first));
+      std::vector<T> all(size() * own.size());
+      std::ranges::copy(own, &all[rank() * own.size()]);
+      exchange(all.data(), [&](std::size_t member) { return member * own.size(); });
+      for (std::size_t at = own.size(); at < all.size(); ++at) all[at % own.size()] += all[at];
+      std::copy_n(all.begin(), own.size(), own.begin());
+    }
+  }
+
   void transfer(std::span<const parcel> parcels) const {
     agree(std::nullopt);
     link_->transfer(parcels);

@@ -40,9 +40,12 @@ class input_file {
   /// Fills `out` unless the file ends first, and returns the number of bytes read.
   std::size_t read(std::span<char> out) { return bytes_->read(out); }
 
+  /// Whether it is a regular file that is read as it lies.
+  [[nodiscard]] bool is_as_stored() const { return !is_expanded_ && S_ISREG(status_.st_mode); }
+
   /// False if the file is known to be too small for so many bytes.
   [[nodiscard]] bool may_hold(std::size_t bytes) const {
-    return is_expanded_ || !S_ISREG(status_.st_mode) || bytes <= static_cast<std::size_t>(status_.st_size);
+    return !is_as_stored() || bytes <= static_cast<std::size_t>(status_.st_size);
   }
 
   /// Reads what is left, so that damage at the end of compressed data is found.

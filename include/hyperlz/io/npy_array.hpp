@@ -6,13 +6,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <hyperlz/core/float16.hpp>
 #include <hyperlz/core/matrix.hpp>
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/io/detail/cells.hpp>
 #include <hyperlz/io/input_file.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -33,6 +36,7 @@ class npy_array {
       header_size = 256 * header_size + static_cast<unsigned char>(size_bytes[at]);
     if (header_size > (1U << 16)) fail("the header is too long");
     const std::string header = read_exactly(header_size);
+    offset_ = magic.size() + size_bytes.size() + header_size;
 
     type_ = field(header, "'descr'", '\'', '\'');
     is_fortran_ = field(header, "'fortran_order'", ':', 'e').find('T') != std::string_view::npos;  // True or False
@@ -51,11 +55,20 @@ class npy_array {
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return shape_; }
   [[nodiscard]] bool fits_float() const { return type_.ends_with("f4") || type_.ends_with("f2"); }
 
+  /// Where the values start in the file, if they lie there as rows of `Real` do in memory.
+  template <class Real>
+  [[nodiscard]] std::optional<std::size_t> offset_of_rows() const {
+    if (type_.substr(1) != 'f' + std::to_string(sizeof(Real)) || is_swapped() || is_fortran_ || shape_.size() != 2 ||
+        offset_ % sizeof(Real) != 0 || !file_.is_as_stored() || !file_.may_hold(offset_ + size_ * sizeof(Real)))
+      return std::nullopt;
+    return offset_;
+  }
+
   /// One row for each index of the first dimension, in C order. Call it once.
   template <std::floating_point Real>
   matrix<Real> read() {
     const std::string_view kind = std::string_view{type_}.substr(1);
-    if (kind == "f2") return read_as<half, Real>();
+    if (kind == "f2") return read_as<float16, Real>();
     if (kind == "f4") return read_as<float, Real>();
     if (kind == "f8") return read_as<double, Real>();
     if (kind == "u1" || kind == "b1") return read_as<std::uint8_t, Real>();
@@ -70,18 +83,7 @@ class npy_array {
   }
 
  private:
-  /// IEEE 754's binary16, which C++20 lacks.
-  struct half {
-    std::uint16_t bits;
-
-    template <std::floating_point Real>
-    explicit operator Real() const {
-      // As a float these bits are 2^112 times too small, whether they are normal or not.
-      const float finite = std::bit_cast<float>((bits & 0x7FFFU) << 13) * 0x1p112F;
-      const float size = (bits & 0x7C00U) != 0x7C00U ? finite : (bits & 0x3FFU) == 0 ? HUGE_VALF : NAN;
-      return (bits & 0x8000U) != 0 ? -size : size;
-    }
-  };
+  [[nodiscard]] bool is_swapped() const { return type_[0] == (std::endian::native == std::endian::little ? '>' : '<'); }
 
   [[noreturn]] void fail(const std::string& cause) const { throw input_error{file_.name() + ": " + cause}; }
 
@@ -107,21 +109,22 @@ class npy_array {
       throw limit_error{file_.name() + ": the array needs " + detail::describe_bytes(bytes) +
                         " of memory, which is more than there is"};
     auto values = matrix<Real>::for_overwrite(shape_[0], size_ / shape_[0]);
-    const bool is_swapped = type_[0] == (std::endian::native == std::endian::little ? '>' : '<');
     const std::size_t innermost = shape_.size() == 3 ? shape_[2] : 1;
     std::vector<Stored> block(std::min<std::size_t>(size_, 1U << 16));
+    const auto value_at = [&](std::size_t at) {
+      return static_cast<Real>(static_cast<std::conditional_t<std::is_class_v<Stored>, float, Stored>>(block[at]));
+    };
     for (std::size_t first = 0; first < size_; first += block.size()) {
       const std::size_t count = std::min(block.size(), size_ - first);
       char* bytes = reinterpret_cast<char*>(block.data());
       if (file_.read({bytes, count * sizeof(Stored)}) != count * sizeof(Stored)) fail("the file is cut short");
-      for (std::size_t at = 0; at < count && is_swapped; ++at)
+      for (std::size_t at = 0; at < count && is_swapped(); ++at)
         std::reverse(bytes + at * sizeof(Stored), bytes + (at + 1) * sizeof(Stored));
-      for (std::size_t at = 0; at < count && !is_fortran_; ++at)
-        values.values()[first + at] = static_cast<Real>(block[at]);
+      for (std::size_t at = 0; at < count && !is_fortran_; ++at) values.values()[first + at] = value_at(at);
       for (std::size_t at = 0; at < count && is_fortran_; ++at) {
         const std::size_t outer = (first + at) / shape_[0];
         const std::size_t middles = values.columns() / innermost;
-        values((first + at) % shape_[0], outer % middles * innermost + outer / middles) = static_cast<Real>(block[at]);
+        values((first + at) % shape_[0], outer % middles * innermost + outer / middles) = value_at(at);
       }
     }
     file_.finish();
@@ -133,6 +136,7 @@ class npy_array {
   bool is_fortran_ = false;
   std::vector<std::size_t> shape_;
   std::size_t size_ = 1;
+  std::size_t offset_ = 0;
 };
 
 }  // namespace hyperlz::io

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <hyperlz/simd/cpu_dispatch.hpp>
 #include <hyperlz/simd/simd.hpp>
+#include <utility>
 
 // For code under `call_widest`, where a register's width tells the instructions. GCC splits these operations into
 // elements unless the function that asks for them is itself compiled for those.
@@ -84,6 +85,23 @@ HYPERLZ_INLINE simd<T, Bytes> higher(const simd<T, Bytes>& a, const simd<T, Byte
   simd<T, Bytes> result = a;
   keep_extreme<true>(result, b);
   return result;
+}
+
+template <std::size_t Distance, class Part, std::size_t... At>
+HYPERLZ_INLINE void swap_elements(Part& out, const Part& values, std::index_sequence<At...> /*places*/) {
+  out.raw() = __builtin_shufflevector(values.raw(), values.raw(), (At ^ Distance)...);
+}
+
+/// The least element, in every element.
+template <class T, std::size_t Bytes, std::size_t Distance = simd<T, Bytes>::size / 2>
+HYPERLZ_INLINE simd<T, Bytes> least_element(const simd<T, Bytes>& values) {
+  if constexpr (Distance == 0) {
+    return values;
+  } else {
+    simd<T, Bytes> partners;  // NOLINT(*-member-init)
+    swap_elements<Distance>(partners, values, std::make_index_sequence<simd<T, Bytes>::size>{});
+    return least_element<T, Bytes, Distance / 2>(lower(values, partners));
+  }
 }
 
 }  // namespace hyperlz::detail

@@ -67,6 +67,15 @@ def to_host(value: Any) -> Any:
     return value.get() if gpu_of(value) else value
 
 
+def bfloat16_bits(value: Any) -> NDArray[np.uint16] | None:
+    """The bits of a PyTorch or ml_dtypes array of bfloat16, in host memory."""
+    if not hasattr(value, "dtype") or dtype_name(value) != "bfloat16":
+        return None
+    if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
+        value = value.detach().view(torch.int16)
+    return as_numpy(value).view(np.uint16)
+
+
 def as_numpy(value: object) -> NDArray[Any]:
     if type(value) is np.ndarray:
         return value

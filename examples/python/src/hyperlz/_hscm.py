@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from . import _core
-from ._arrays import Array, Gpu, as_numpy, dtype_name, gpu_of, to_host
+from ._arrays import Array, Gpu, as_numpy, bfloat16_bits, dtype_name, gpu_of, to_host
 from ._estimator import Estimator
 from ._running import Device, Progress, stays_on_gpu
 
@@ -32,14 +32,16 @@ def _weights(sample_weight: ArrayLike | None, count: int) -> NDArray[np.float64]
 class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Estimator):  # type: ignore[misc]
     """The Hyperbolic Smoothing Clustering Method. It minimizes the objective of ``KMeans``, and can take its place.
 
-    Points are float32 or float64, and other types are converted. If they are a PyTorch or CuPy array on a GPU, they are
-    used there, and the arrays that come back are of the same kind.
+    Points of float16, bfloat16, float32 or float64 are used as they are, and other types are converted. If they are a
+    PyTorch or CuPy array on a GPU, they are used there, and the arrays that come back are of the same kind.
 
     Parameters
     ----------
     n_clusters : int
     init : array of shape (n_clusters, n_features), optional
         Centres to start from.
+    spherical : bool
+        Cluster by cosine similarity: every method takes the points and centres at unit length.
     effort : float
         The length of the search, in proportion. It takes the place of ``n_init``. 0 is one descent.
     time_limit : float, optional
@@ -72,6 +74,7 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
         n_clusters: int = 8,
         *,
         init: ArrayLike | None = None,
+        spherical: bool = False,
         effort: float = 1.0,
         time_limit: float | None = None,
         method: str = "search",
@@ -82,6 +85,7 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
     ) -> None:
         self.n_clusters = n_clusters
         self.init = init
+        self.spherical = spherical
         self.effort = effort
         self.time_limit = time_limit
         self.method = method
@@ -95,9 +99,11 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
             if X.ndim != 2 or dtype_name(X).startswith("complex"):
                 raise ValueError(f"X must be real numbers with 2 axes, not {dtype_name(X)} of shape {tuple(X.shape)}")
             validate_data(self, X, reset=reset, skip_check_array=True)
-            return gpu.dense(X, "float32" if dtype_name(X).endswith(("float16", "float32")) else "float64"), gpu
+            return gpu.dense(X, None if dtype_name(X).endswith(("float16", "float32")) else "float64"), gpu
+        bits = bfloat16_bits(X)
+        given, kinds = (to_host(X), [np.float64, np.float32, np.float16]) if bits is None else (bits, [np.uint16])
         # The first pass over the points finds any that are not finite.
-        points = validate_data(self, to_host(X), reset=reset, dtype=[np.float64, np.float32], ensure_all_finite=False)
+        points = validate_data(self, given, reset=reset, dtype=kinds, ensure_all_finite=False)
         are_rows_dense = points.strides[1] == points.itemsize and points.strides[0] >= points[0].nbytes
         return np.require(points, requirements=["A"] if are_rows_dense else ["C", "A"]), None
 
@@ -126,14 +132,23 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
+    @classmethod
+    def from_centers(cls, centers: ArrayLike, **parameters: Any) -> Self:
+        """An estimator with these centres, such as the command's --centers, to assign new points to."""
+        rows = check_array(to_host(centers), dtype=np.float64, order="C", copy=True, input_name="centers")
+        estimator = cls(len(rows), **parameters)
+        estimator.cluster_centers_ = rows
+        estimator._n_features_out, estimator.n_features_in_ = rows.shape
+        return estimator
+
     def _measure(self, X: Any, call: Callable[..., Array], row_shape: tuple[int, ...], dtype: str) -> Array:
         """A result for each point, where the points are."""
         points, gpu = self._points(X, reset=False)
         centres = _doubles(self.cluster_centers_)
         if not gpu:
-            return call(self._call_options(), points, centres, None)
+            return call(self._call_options(), points, centres, bool(self.spherical), None)
         out = gpu.empty((len(points), *row_shape), dtype)
-        call(self._call_options(gpu), gpu.lend(points), centres, gpu.lend(out))
+        call(self._call_options(gpu), gpu.lend(points), centres, bool(self.spherical), gpu.lend(out))
         return out
 
     def predict(self, X: Any) -> Array:
@@ -154,5 +169,6 @@ class HSCM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Esti
             self._call_options(gpu),
             gpu.lend(points) if gpu else points,
             _doubles(self.cluster_centers_),
+            bool(self.spherical),
             _weights(sample_weight, len(points)),
         )

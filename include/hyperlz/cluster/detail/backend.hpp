@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <hyperlz/cluster/detail/anneal/annealer.hpp>
 #include <hyperlz/cluster/detail/search/search_context.hpp>
 #include <memory>
 #include <vector>
@@ -23,6 +24,10 @@ class backend {
   [[nodiscard]] virtual std::unique_ptr<objective_function> all_points(const frame& units) = 0;
   [[nodiscard]] virtual search_context make_context(const frame& units, const weighted_sample& sample,
                                                     std::size_t clusters) = 0;
+  [[nodiscard]] virtual std::unique_ptr<annealer> make_annealer(std::size_t clusters) = 0;
+
+  /// What is made from now on multiplies each point by its scale.
+  virtual void scale_rows(std::vector<double> scales) = 0;
 
   /// The result gives `label_storage` once.
   [[nodiscard]] virtual std::function<std::vector<std::uint32_t>()> promise_labels(std::size_t points) {

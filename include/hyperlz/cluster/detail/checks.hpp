@@ -66,8 +66,8 @@ inline void require_same_problem(const communicator& peers, const objective_func
   peers.require_same("points, weights, centres and options", [&](digest& sum) {
     const smoothing_schedule& schedule = options.schedule;
     sum.add_all(all.dimensions(), options.clusters, options.method, options.effort, options.time_limit.has_value(),
-                options.seed, options.smooth, schedule.tau, schedule.epsilon, schedule.gamma, schedule.factor,
-                schedule.rounds);
+                options.seed, options.smooth, options.spherical, options.overshoot, schedule.tau, schedule.epsilon,
+                schedule.gamma, schedule.factor, schedule.rounds);
     sum.add(inputs.weights);
     for (std::size_t row = 0; row < inputs.centres.rows(); ++row) sum.add(inputs.centres.row(row));
     each_part_of(all, [&](const matrix<double>& rows, std::size_t /*first*/) { sum.add(rows.values()); });
@@ -94,6 +94,8 @@ inline void check_fit(const point_source& points, const hscm_options& options, c
   check_sizes(points, options.clusters);
   if (options.effort != 0 && !is_positive(options.effort))
     throw input_error{"the effort must be finite and not negative"};
+  if (options.spherical && options.method == hscm_method::paper)
+    throw input_error{"the paper's method is not spherical"};
   const smoothing_schedule& schedule = options.schedule;
   if (!std::ranges::all_of(std::array{schedule.tau, schedule.epsilon, schedule.gamma, schedule.factor}, is_positive)) {
     throw input_error{"the numbers of the schedule must be above 0"};

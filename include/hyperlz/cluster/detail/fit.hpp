@@ -4,8 +4,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <hyperlz/cluster/detail/anneal/annealed_fit.hpp>
 #include <hyperlz/cluster/detail/backend.hpp>
 #include <hyperlz/cluster/detail/checks.hpp>
+#include <hyperlz/cluster/detail/labeller.hpp>
 #include <hyperlz/cluster/detail/search/search.hpp>
 #include <hyperlz/cluster/options.hpp>
 #include <memory>
@@ -27,43 +29,34 @@ struct scaled_weights {
   }
 };
 
-/// A pass in the caller's units and in double precision.
-inline double measure(objective_function& exact, const matrix<double>& centres, const point_outputs& outputs,
-                      double* sums = nullptr) {
-  return check_objective(exact.pass({.centres = centres.values().data(),
-                                     .clusters = static_cast<std::uint32_t>(centres.rows()),
-                                     .sums = sums,
-                                     .outputs = outputs}),
-                         exact);
-}
-
 /// One fit, from the checked inputs to the result.
 class fit_run {
+  enum class mending : std::uint8_t { none, empty_clusters, means };
+
  public:
   fit_run(backend& place, const communicator& peers, const point_source& points, double weight_unit,
           const any_optimizer& optimizer, const hscm_options& options, const fit_inputs& inputs)
       : place_{&place},
         optimizer_{&optimizer},
         options_{&options},
-        inputs_{&inputs},
         weight_unit_{weight_unit},
         monitor_{options, inputs, peers},
         random_{options.seed},
         units_{points.dimensions},
-        exact_{place.all_points(units_)} {
+        exact_{place.all_points(units_)},
+        points_{points},
+        labels_{place, *exact_, points},
+        start_{inputs.centres} {
     require_same_problem(peers, *exact_, options, inputs);
   }
 
   /// The labels go to `device_labels` if that is given, unless the result has them.
   clustering run(std::uint32_t* device_labels) && {
     device_labels_ = device_labels;
-    const auto take_labels = place_->promise_labels(device_labels != nullptr ? 0 : exact_->size());
-    choose_units();
-    exact_->until = monitor_.until;
+    take_labels_ = place_->promise_labels(device_labels != nullptr ? 0 : exact_->size());
     const bool is_paper = options_->method == hscm_method::paper;
-    matrix<double> centres = is_paper ? follow_schedule() : search_and_polish();
-    units_.leave(centres);
-    clustering result = settle(std::move(centres), take_labels(), !is_paper);
+    const anneal_budget budget = anneal_tuning::budget(*options_, exact_->size(), exact_->dimensions());
+    clustering result = budget.passes != 0 ? anneal(budget) : descend(options_->effort);
     monitor_.work.passes += exact_->passes;
     result.work = monitor_.work;
     result.stop = result.objective == 0 && result.occupied < options_->clusters && !is_paper
@@ -74,6 +67,33 @@ class fit_run {
   }
 
  private:
+  /// By the search, or by the paper's schedule.
+  clustering descend(double effort, std::vector<std::uint32_t> labels = {}) {
+    choose_units();
+    exact_->until = monitor_.until;
+    const bool is_paper = options_->method == hscm_method::paper;
+    matrix<double> centres = is_paper ? follow_schedule() : search_and_polish(effort);
+    units_.leave(centres);
+    return settle(std::move(centres), std::move(labels), is_paper ? mending::none : mending::means);
+  }
+
+  /// The search goes on from the annealed centres if it has any effort, or if they need double precision.
+  clustering anneal(const anneal_budget& budget) {
+    const bool searches = budget.search_effort > 0;
+    annealed_fit fit{*place_, *exact_, labels_, points_, *options_, *optimizer_, monitor_, weight_unit_};
+    std::optional<matrix<double>> centres = fit.run(start_, budget, searches ? 0.3 : 1);
+    if (!centres) return descend(options_->effort);
+    clustering annealed = settle(std::move(*centres), {}, mending::empty_clusters);
+    const bool is_resolved = annealed.objective > weight_unit_ * fit.resolution;
+    if ((is_resolved && !searches) || annealed.objective == 0 || options_->spherical || monitor_.interrupted())
+      return annealed;
+
+    start_ = annealed.centres.view();
+    clustering found = descend(is_resolved ? budget.search_effort : options_->effort, std::move(annealed.labels));
+    if (found.objective <= annealed.objective) return found;
+    return settle(std::move(annealed.centres), std::move(found.labels), mending::empty_clusters);
+  }
+
   /// Puts the origin at the mean, and makes the RMS distance from it about 1.
   void choose_units() {
     matrix<double> mean = exact_->rows(std::array<std::size_t, 1>{0});
@@ -93,8 +113,8 @@ class fit_run {
   }
 
   matrix<double> starting_centres(objective_function& f) {
-    if (inputs_->centres.data() == nullptr) return seed_centres(f, options_->clusters, units_.is_single, random_);
-    matrix<double> centres{inputs_->centres};
+    if (start_.data() == nullptr) return seed_centres(f, options_->clusters, units_.is_single, random_);
+    matrix<double> centres{start_};
     units_.enter(centres);
     return centres;
   }
@@ -122,7 +142,7 @@ class fit_run {
     return centres;
   }
 
-  matrix<double> search_and_polish() {
+  matrix<double> search_and_polish(double effort) {
     if (options_->clusters == 1 || spread_ == 0) return {options_->clusters, exact_->dimensions()};
     const std::size_t wanted = search_tuning::sample_size(options_->clusters, exact_->dimensions());
     for (units_.is_single = true;; units_.is_single = false) {
@@ -134,7 +154,7 @@ class fit_run {
       context.end_by(monitor_.until);
       const double mass = context.objective->mass();
       const search_setup setup{.clusters = options_->clusters,
-                               .effort = options_->effort,
+                               .effort = effort,
                                .seed = options_->seed,
                                .smooth = options_->smooth,
                                .is_single = units_.is_single,
@@ -168,57 +188,55 @@ class fit_run {
     return std::move(best.centres);
   }
 
-  /// Labels the points. With `improve`, it first fills empty clusters and takes Lloyd's steps until the
-  /// centres are the means of their points, as far as that is cheap.
-  clustering settle(matrix<double> centres, std::vector<std::uint32_t> labels, bool improve) {
+  /// Labels the points. It may first fill empty clusters, and take Lloyd's steps until the centres are the means of
+  /// their points, as far as that is cheap. `labels` is storage from an earlier call, if there was one.
+  clustering settle(matrix<double> centres, std::vector<std::uint32_t> labels, mending mend) {
     const std::size_t clusters = centres.rows();
     const std::size_t affordable = (std::size_t{1} << 30) / (exact_->size() * clusters) / exact_->dimensions();
+    if (take_labels_) labels = std::exchange(take_labels_, {})();
     clustering result{.centres = std::move(centres), .labels = std::move(labels), .work = {}};
-    matrix<double> sums{clusters, exact_->dimensions() + 1};
     const auto steps = static_cast<std::uint32_t>(std::min<std::size_t>(affordable, monitor_.interrupted() ? 1 : 300));
-    std::optional<assignment> seen;
-    do {
-      if (improve && steps != 0) host_solver{*exact_, result.centres}.lloyd(steps, 1e-24);
+    const auto fill_empty = [&, this](assignment& seen) {
+      bool has_filled = false;
+      while (mend != mending::none && fill_empty_clusters(*exact_, result.centres, seen)) has_filled = true;
+      return has_filled;
+    };
+    while (true) {
+      if (mend == mending::means && steps != 0) host_solver{*exact_, result.centres}.lloyd(steps, 1e-24);
       // Late, one pass must serve for the labels and for filling empty clusters.
-      if (!monitor_.has_time_for({}) && monitor_.stop == hscm_stop::time_limit)
-        return settle_at_once(std::move(result), improve);
-      const point_outputs outputs{.nearest = device_labels_ != nullptr ? device_labels_ : result.labels.data(),
-                                  .is_on_device = device_labels_ != nullptr};
-      result.objective = weight_unit_ * measure(*exact_, result.centres, outputs, sums.values().data());
-      result.occupied = count_occupied(sums);
-    } while (improve && result.occupied < clusters &&
-             fill_empty_clusters(*exact_, result.centres, seen.emplace(*exact_, result.centres)));
-    return result;
-  }
-
-  clustering settle_at_once(clustering result, bool improve) {
-    assignment seen{*exact_, result.centres};
-    check_objective(seen.objective, *exact_);
-    while (improve && fill_empty_clusters(*exact_, result.centres, seen)) {
+      if (!monitor_.has_time_for({}) && monitor_.stop == hscm_stop::time_limit) {
+        assignment seen = labels_.assign(result.centres);
+        fill_empty(seen);
+        result.occupied = 0;
+        result.labels.assign(seen.nearest.begin(), seen.nearest.end());
+        result.objective = weight_unit_ * seen.objective;
+        for (std::size_t centre = 0; centre < clusters; ++centre) result.occupied += seen.mass_of(centre) > 0 ? 1U : 0U;
+        return result;
+      }
+      const labelling found =
+          labels_.label(result.centres, {.nearest = device_labels_ != nullptr ? device_labels_ : result.labels.data(),
+                                         .is_on_device = device_labels_ != nullptr});
+      result.objective = weight_unit_ * found.objective;
+      result.occupied = clusters - static_cast<std::size_t>(std::ranges::count(found.has_weight, 0));
+      if (mend == mending::none || result.occupied == clusters) return result;
+      if (assignment seen = labels_.assign(result.centres); !fill_empty(seen)) return result;
     }
-    result.labels.assign(seen.nearest.begin(), seen.nearest.end());
-    result.objective = weight_unit_ * seen.objective;
-    result.occupied = count_occupied(seen.sums);
-    return result;
-  }
-
-  static std::size_t count_occupied(const matrix<double>& sums) {
-    std::size_t occupied = 0;
-    for (std::size_t centre = 0; centre < sums.rows(); ++centre) occupied += sums.row(centre).back() > 0 ? 1U : 0U;
-    return occupied;
   }
 
   backend* place_;
   const any_optimizer* optimizer_;
   const hscm_options* options_;
-  const fit_inputs* inputs_;
   double weight_unit_;
   fit_monitor monitor_;
   random_stream random_;
   frame units_;
   double spread_ = 0;
   std::uint32_t* device_labels_ = nullptr;
+  std::function<std::vector<std::uint32_t>()> take_labels_;
   std::unique_ptr<objective_function> exact_;
+  point_source points_;
+  labeller labels_;
+  matrix_view<const double> start_;
 };
 
 }  // namespace hyperlz::detail

@@ -20,18 +20,27 @@ class host_backend final : public backend {
   }
 
   search_context make_context(const frame& units, const weighted_sample& sample, std::size_t clusters) override {
-    search_context context = make_host_context(exec_, *all_points(units), sample, clusters, units.is_single);
-    // Passes too small to share leave the lanes to try moves side by side. The result is the same.
-    if (2 * objective_tuning::host_chunks(context.objective->size(), clusters, points_.dimensions) <=
-        exec_.peers().least(exec_.lanes()) * exec_.peers().size())
-      context.open_lanes(exec_);
-    return context;
+    return make_host_context(exec_, *all_points(units), sample, clusters, units.is_single);
+  }
+
+  std::unique_ptr<annealer> make_annealer(std::size_t clusters) override {
+    return make_host_annealer(exec_, points_, weights_, clusters);
+  }
+
+  void scale_rows(std::vector<double> scales) override {
+    row_scales_ = std::move(scales);
+    points_.row_scales = row_scales_.data();
   }
 
  private:
   executor_ref exec_;
   point_source points_;
   std::span<const double> weights_;
+  std::vector<double> row_scales_;
 };
 
 }  // namespace hyperlz::detail
+
+#ifndef HYPERLZ_COMPILED
+#include <hyperlz/cluster/detail/anneal/annealer_impl.hpp>
+#endif

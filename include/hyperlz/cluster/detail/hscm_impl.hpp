@@ -26,13 +26,14 @@ HYPERLZ_IMPL clustering fit_points(const backend_maker& make, const communicator
         static_cast<instruction_set>(peers.least(static_cast<std::uint64_t>(instructions_in_use())))};
     const scaled_weights weights{inputs.weights};
     const std::unique_ptr<backend> place = make(points, weights.values);
+    if (options.spherical) put_points_on_sphere(*place, points.dimensions);
     result = fit_run{*place, peers, points, weights.unit, optimizer, options, inputs}.run(device_labels);
   });
   return result;
 }
 
 HYPERLZ_IMPL double measure_points(const backend_maker& make, const communicator& peers,
-                                   matrix_view<const double> centres, const point_source& points,
+                                   matrix_view<const double> centres, const point_source& points, bool spherical,
                                    const point_outputs& outputs, std::span<const double> weights) {
   double objective = 0;
   peers.together([&] {
@@ -41,9 +42,14 @@ HYPERLZ_IMPL double measure_points(const backend_maker& make, const communicator
     check_weights(weights, points.size);
     const scaled_weights scaled{weights};
     const std::unique_ptr<backend> place = make(points, scaled.values);
+    matrix<double> placed{centres};
+    if (spherical) {
+      put_points_on_sphere(*place, points.dimensions);
+      put_centres_on_sphere(placed);
+    }
     const std::unique_ptr<objective_function> all = place->all_points(frame{points.dimensions});
-    require_same_problem(peers, *all, {}, {.weights = weights, .centres = centres});
-    objective = scaled.unit * measure(*all, matrix<double>{centres}, outputs);
+    require_same_problem(peers, *all, {.spherical = spherical}, {.weights = weights, .centres = centres});
+    objective = scaled.unit * labeller{*place, *all, points}.objective(placed, outputs);
   });
   return objective;
 }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <hyperlz/core/classes.hpp>
+#include <hyperlz/io/detail/mapped_file.hpp>
 #include <hyperlz/io/detail/measurements.hpp>
 #include <hyperlz/io/detail/name_list.hpp>
 #include <hyperlz/io/detail/tsplib.hpp>
@@ -18,6 +19,39 @@
 
 namespace hyperlz {
 namespace detail {
+
+[[noreturn]] inline void refuse_missing_value(const std::string& where) {
+  throw input_error{where + ": a value is missing or not finite; --missing drop leaves such points out"};
+}
+
+inline void begin_points(file_job& job, io::item_format format) {
+  refuse_unused_options(*job.options, {&format, 1}, job.path());
+  if (job.options->characters || job.options->axes)
+    throw input_error{job.path() + " holds points, to which --characters and --axes do not apply"};
+  job.notes.add(job.path(), "read as points, from " +
+                                std::string{format == io::item_format::table ? "a table" : spelling_of(format)});
+}
+
+template <class Real>
+std::optional<io::mapped_points> map_rows(const io::npy_array& array, file_job& job) {
+  const std::optional<std::size_t> offset = array.offset_of_rows<Real>();
+  if (!offset) return std::nullopt;
+  const std::size_t size = array.shape()[0];
+  const auto mapping = map_file(job.path(), *offset + size * array.shape()[1] * sizeof(Real));
+  const matrix_view points{reinterpret_cast<const Real*>(mapping.get() + *offset), size, array.shape()[1]};
+  for (std::size_t row = 0; row < size; ++row) {
+    // With no early exit, this loop is vector instructions.
+    unsigned missing = 0;
+    for (const Real value : points.row(row))
+      missing |= std::isfinite(static_cast<std::conditional_t<std::is_class_v<Real>, float, Real>>(value)) ? 0U : 1U;
+    if (missing == 0) continue;
+    if (job.options->missing == io::missing_rule::drop) return std::nullopt;
+    refuse_missing_value(number_rows{job.path(), {}, {}}.where(row));
+  }
+  io::mapped_points set{.points = points, .notes = job.notes.lines(), .mapping = mapping};
+  name_list{job.options->label_file}.assign(set.labels, size, "point");
+  return set;
+}
 
 /// `set` has all but its points. Those that stay keep their numbers as names.
 template <std::floating_point Real>
@@ -37,7 +71,7 @@ void take_whole_points(io::point_set& set, matrix<Real> points, const number_row
       if (!set.labels.empty()) set.labels[kept].swap(set.labels[row]);
       ++kept;
     } else if (job.options->missing != io::missing_rule::drop) {
-      throw input_error{rows.where(row) + ": a value is missing or not finite; --missing drop leaves such points out"};
+      refuse_missing_value(rows.where(row));
     }
   }
   if (kept == 0) throw input_error{rows.file + ": every point lacks a value"};
@@ -89,11 +123,7 @@ HYPERLZ_IMPL point_set read_points(const std::filesystem::path& path, const read
   if (holds_residues(format))
     throw input_error{job.path() + " holds sequences and no points; give --format " + detail::spelling_of(format)};
   if (format != item_format::tsplib && format != item_format::npy) format = item_format::table;
-  detail::refuse_unused_options(options, {&format, 1}, job.path());
-  if (options.characters || options.axes)
-    throw input_error{job.path() + " holds points, to which --characters and --axes do not apply"};
-  job.notes.add(job.path(), "read as points, from " +
-                                std::string{format == item_format::table ? "a table" : detail::spelling_of(format)});
+  detail::begin_points(job, format);
 
   point_set set;
   detail::number_rows rows{job.path(), {}, {}};
@@ -116,6 +146,20 @@ HYPERLZ_IMPL point_set read_points(const std::filesystem::path& path, const read
   }
   set.notes = job.notes.lines();
   return set;
+}
+
+HYPERLZ_IMPL std::optional<mapped_points> map_points(const std::filesystem::path& path, const read_options& options) {
+  if (path == "-" || !is_regular_file(path) || format_of(path, options) != item_format::npy || !options.label.empty() ||
+      !options.columns.empty())
+    return std::nullopt;
+  const source named{path, path.string(), {}};
+  const detail::precedent none;
+  detail::file_job job{&named, &options, &none};
+  detail::begin_points(job, item_format::npy);
+  const npy_array array{path};
+  if (auto set = detail::map_rows<float>(array, job)) return set;
+  if (auto set = detail::map_rows<float16>(array, job)) return set;
+  return detail::map_rows<double>(array, job);
 }
 
 }  // namespace io

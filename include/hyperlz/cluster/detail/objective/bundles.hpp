@@ -56,10 +56,16 @@ HYPERLZ_APART void write_bundle(const point_source& points, std::span<const doub
                                 std::size_t first, std::size_t width, bool boxed, Real* bundle) {
   const std::size_t dimensions = points.dimensions;
   const std::size_t count = std::min(width, points.size - first);
+  points.with_values([&, scale = units.scale, origin = units.origin.data()](const auto* values) {
+    for (std::size_t element = 0; element < count; ++element) {
+      const auto* own = values + (first + element) * points.stride;
+      const double factor = points.row_scale(first + element);
+      for (std::size_t at = 0; at < dimensions; ++at)
+        bundle[at * width + element] = static_cast<Real>((point_source::widen(own[at]) * factor - origin[at]) * scale);
+    }
+  });
   for (std::size_t dimension = 0; dimension < dimensions; ++dimension) {
     Real* row = bundle + dimension * width;
-    for (std::size_t element = 0; element < count; ++element)
-      row[element] = static_cast<Real>((points(first + element, dimension) - units.origin[dimension]) * units.scale);
     std::fill(row + count, row + width, row[0]);
     if (!boxed) continue;
     const auto [low, high] = std::ranges::minmax(std::span{row, count});

@@ -46,43 +46,25 @@ struct dense_shape {
   static constexpr std::uint32_t threads = side * side;
 };
 
-/// Some points of a device's runs, in no order. Without a count it stands for all of them.
-struct point_list {
-  std::size_t* points = nullptr;
-  unsigned long long* count = nullptr;  // NOLINT(*-runtime-int): the type that atomicAdd takes
-
-  __device__ void add(std::size_t point) const { points[atomicAdd(count, 1)] = point; }
-  [[nodiscard]] __device__ std::size_t size(const point_runs& runs) const {
-    return count != nullptr ? *count : runs.end - runs.begin;
-  }
-  [[nodiscard]] __device__ std::size_t at(const point_runs& runs, std::size_t place) const {
-    return count != nullptr ? points[place] : runs.begin + place;
-  }
-};
-
 /// `centres` are by row. It writes `out.nearest`, and the rest of the two nearest if they are wanted.
 template <std::floating_point Real>
 __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 1)
-    assign_densely(device_points source, point_runs runs, point_list list, const Real* __restrict__ centres,
-                   std::uint32_t clusters, point_outputs out) {
+    assign_densely(device_points source, point_runs runs, const Real* __restrict__ centres, std::uint32_t clusters,
+                   point_outputs out) {
   constexpr std::uint32_t side = dense_shape::side;
   constexpr std::uint32_t each = dense_shape::each;
   constexpr std::uint32_t span = dense_shape::span;
   // NOLINTBEGIN(*-avoid-c-arrays)
   __shared__ alignas(16) Real point_stage[side][span + 4];
   __shared__ alignas(16) Real centre_stage[side][span + 4];
-  __shared__ std::size_t rows[span];
   const auto dimensions = static_cast<std::uint32_t>(source.points.dimensions);
   const std::uint32_t across = threadIdx.x % side;
   const std::uint32_t down = threadIdx.x / side;
-  const std::size_t first = std::size_t{blockIdx.x} * span;
-  const std::size_t count = list.size(runs);
-  if (first >= count) return;
+  const std::size_t first = runs.begin + std::size_t{blockIdx.x} * span;
   // A thread's eight are two groups of four, so that neighbors read neighboring 16 bytes.
   const auto slot = [](std::uint32_t thread, std::uint32_t index) {
     return index / 4 * (span / 2) + 4 * thread + index % 4;
   };
-  if (threadIdx.x < span) rows[threadIdx.x] = source.row_of(list.at(runs, lesser(first + threadIdx.x, count - 1)));
 
   best_two<Real> result;
   for (std::uint32_t first_centre = 0; first_centre < clusters; first_centre += span) {
@@ -94,7 +76,8 @@ __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 
       for (std::uint32_t at = down; at < span + down; at += side) {
         const std::uint32_t centre = lesser(first_centre + at, clusters - 1);
         point_stage[across][at] =
-            dimension < dimensions ? static_cast<Real>(source.coordinate(rows[at], dimension)) : 0;
+            dimension < dimensions ? static_cast<Real>(source.coordinate(lesser(first + at, runs.end - 1), dimension))
+                                   : 0;
         centre_stage[across][at] = dimension < dimensions ? centres[centre * dimensions + dimension] : 0;
       }
       __syncthreads();
@@ -121,8 +104,8 @@ __global__ void __launch_bounds__(dense_shape::threads, sizeof(Real) == 4 ? 2 : 
       if (across == point) result = found;
     }
   }
-  if (across >= each || first + slot(down, across) >= count) return;
-  const std::size_t point = list.at(runs, first + slot(down, across));
+  const std::size_t point = first + slot(down, across);
+  if (across >= each || point >= runs.end) return;
   out.nearest[point] = result.best_centre;
   if (out.to_nearest != nullptr) out.to_nearest[point] = result.best;
   if (out.second == nullptr) return;
@@ -149,7 +132,7 @@ __global__ void sum_assignments(device_points source, point_runs runs, const Rea
 #pragma unroll 4
     for (std::size_t point = runs.begin_of(run); point < runs.end_of(run); ++point) {
       const std::uint32_t centre = nearest[point];
-      const double gap = centres[centre * dimensions + dimension] - source.coordinate(source.row_of(point), dimension);
+      const double gap = centres[centre * dimensions + dimension] - source.coordinate(point, dimension);
       const double more = source.weight(point) * gap;
       objective += more * gap;
       if (centre != owner && sums.wanted()) sums.add_own(owner * (dimensions + 1) + dimension, pull);

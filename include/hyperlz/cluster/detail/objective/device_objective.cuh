@@ -17,37 +17,30 @@ namespace hyperlz::detail {
 template <std::floating_point Real>
 class device_objective final : public objective_function {
  public:
-  /// `sources` has the points for each device. `weights` are for those that are `chosen`.
+  /// `sources` has the points for each device.
   device_objective(const gpu::device_ref& devices, std::span<const point_source> sources,
-                   std::span<const std::size_t> chosen, std::shared_ptr<const std::vector<double>> weights,
-                   const frame& units)
-      : objective_function{chosen.empty() ? sources.front().size : chosen.size(), sources.front().dimensions, *weights},
+                   std::span<const double> weights, const frame& units)
+      : objective_function{sources.front().size, sources.front().dimensions, weights},
         devices_{&devices},
         peers_{devices.peers()},
-        weights_{std::move(weights)},
         run_length_{divide_up<std::size_t>(size(), objective_tuning::most_device_runs * gpu::warp_size) *
                     gpu::warp_size},
         objectives_(divide_up(size(), run_length_)),
         shares_(devices.devices()) {
     devices.for_each_device([&, this](std::size_t device, const gpu::stream& /*queue*/) {
-      shares_[device].emplace(devices, device, sources[device], chosen, *weights_, units);
+      shares_[device].emplace(devices, device, sources[device], weights, units);
     });
-  }
-
-  /// In the first device's memory.
-  [[nodiscard]] gpu::device_buffer<double> gather(std::span<const std::size_t> points) const {
-    return shares_.front()->gather(points);
   }
 
   [[nodiscard]] matrix<double> rows(std::span<const std::size_t> points) const override {
     auto result = matrix<double>::for_overwrite(points.size(), dimensions());
-    gather(points).copy_to(result.values());
+    shares_.front()->gather(points).copy_to(result.values());
     return result;
   }
 
  private:
   double run_pass(const pass_request& request) override {
-    centres_.stage(request, size(), dimensions());
+    centres_.stage(request, dimensions());
     while (true) {
       const fixed_point_sums sums{nullptr, mass(), expected_};
       devices_->for_each_device(
@@ -80,21 +73,17 @@ class device_objective final : public objective_function {
 
   void write_sums(const pass_request& request, const fixed_point_sums& sums) const {
     const std::size_t count = request.clusters * (dimensions() + 1);
-    std::vector<unsigned long long> by_rank(peers_.size() * count);
-    for (const auto& share : shares_)
-      std::ranges::transform(share->totals, std::span{by_rank}.subspan(peers_.rank() * count),
-                             &by_rank[peers_.rank() * count], std::plus{});
-    peers_.exchange(by_rank.data(), [&](std::size_t rank) { return rank * count; });
-    for (std::size_t at = count; at < by_rank.size(); ++at) by_rank[at % count] += by_rank[at];
+    std::vector<unsigned long long> totals(count);
+    for (const auto& share : shares_) std::ranges::transform(share->totals, totals, totals.begin(), std::plus{});
+    peers_.add_up(std::span{totals});
     for (std::size_t first = 0; first < count; first += dimensions() + 1) {
       for (std::size_t at = 0; at <= dimensions(); ++at)
-        request.sums[first + at] = sums.decode(by_rank[first + at], at == dimensions());
+        request.sums[first + at] = sums.decode(totals[first + at], at == dimensions());
     }
   }
 
   const gpu::device_ref* devices_;
   communicator peers_;
-  std::shared_ptr<const std::vector<double>> weights_;
   std::size_t run_length_;
   std::vector<double> objectives_;  ///< By run
   std::vector<std::optional<device_share<Real>>> shares_;

@@ -5,18 +5,13 @@
 
 namespace hyperlz::detail {
 
-/// Some of a caller's points, as one device sees them.
+/// A caller's points, as one device sees them.
 struct device_points {
   point_source points;
-  const std::size_t* chosen = nullptr;  ///< Rows of `points`; all of them if null
-  const double* weights = nullptr;      ///< One for each that is chosen
+  const double* weights = nullptr;
   const double* origin = nullptr;
   double scale = 1;
-  std::size_t size = 0;
 
-  [[nodiscard]] __device__ std::size_t row_of(std::size_t point) const {
-    return chosen != nullptr ? chosen[point] : point;
-  }
   [[nodiscard]] __device__ double weight(std::size_t point) const { return weights != nullptr ? weights[point] : 1; }
   [[nodiscard]] __device__ double coordinate(std::size_t row, std::size_t dimension) const {
     return (points(row, dimension) - origin[dimension]) * scale;
@@ -30,8 +25,7 @@ struct gather_rows {
   double* out = nullptr;
 
   __device__ void operator()(std::size_t index) const {
-    out[index] =
-        source.coordinate(source.row_of(rows[index / source.points.dimensions]), index % source.points.dimensions);
+    out[index] = source.coordinate(rows[index / source.points.dimensions], index % source.points.dimensions);
   }
 };
 

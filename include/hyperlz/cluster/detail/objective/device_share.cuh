@@ -6,10 +6,8 @@
 #include <cstdint>
 #include <hyperlz/cluster/detail/objective/dense_assign.cuh>
 #include <hyperlz/cluster/detail/objective/pass_kernels.cuh>
-#include <hyperlz/cluster/detail/objective/rough_assign.cuh>
 #include <hyperlz/exec/detail/staged_copy.cuh>
 #include <hyperlz/exec/device_buffer.cuh>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,20 +18,16 @@ template <std::floating_point Real>
 struct staged_centres {
   bool is_dense = false;  ///< The table is by row, for `assign_densely`
   buffer<Real> table;
-  std::optional<rough_centres> rough;
 
-  void stage(const pass_request& request, std::size_t points, std::size_t dimensions) {
+  void stage(const pass_request& request, std::size_t dimensions) {
     is_dense = dimensions >= objective_tuning::least_dense_dimensions && request.shape.tau == 0 &&
                request.outputs.to_all == nullptr;
-    rough.reset();
     if (!is_dense) {
       tabulate_centres(request.centres, request.clusters, dimensions, table);
       return;
     }
     table.resize(request.clusters * dimensions);
     std::copy_n(request.centres, table.size(), table.begin());
-    if (request.outputs.to_nearest == nullptr && points * table.size() >= objective_tuning::least_rough_work)
-      rough.emplace(matrix_view<const Real>{table.data(), request.clusters, dimensions});
   }
 };
 
@@ -41,17 +35,14 @@ struct staged_centres {
 template <std::floating_point Real>
 class device_share {
  public:
-  /// `weights` are for the points that are `chosen`.
   device_share(const gpu::device_ref& devices, std::size_t device, const point_source& points,
-               std::span<const std::size_t> chosen, std::span<const double> weights, const frame& units)
+               std::span<const double> weights, const frame& units)
       : devices_{&devices},
         device_{device},
         queue_{devices.queue(device)},
-        chosen_{queue_, chosen},
         weights_{queue_, weights},
         origin_{queue_, units.origin},
-        source_{points,         chosen_.data(), weights_.data(),
-                origin_.data(), units.scale,    chosen.empty() ? points.size : chosen.size()} {}
+        source_{points, weights_.data(), origin_.data(), units.scale} {}
 
   /// The points' coordinates by row.
   [[nodiscard]] gpu::device_buffer<double> gather(std::span<const std::size_t> points) const {
@@ -94,7 +85,9 @@ class device_share {
       if (request.clusters == 1 && wanted.to_nearest == nullptr) {
         nearest.fill_bytes(0);
       } else {
-        assign(centres.rough, runs, table.data(), request.clusters, outputs);
+        const auto blocks = static_cast<unsigned>(divide_up<std::size_t>(runs.end - runs.begin, dense_shape::span));
+        gpu::launch(queue_, assign_densely<Real>, {blocks, dense_shape::threads}, source_, runs, table.data(),
+                    request.clusters, outputs);
       }
       gpu::launch(queue_, sum_assignments<Real>, shape_for(runs.count()), source_, runs, table.data(), nearest.data(),
                   sums);
@@ -140,23 +133,9 @@ class device_share {
     if (copies > 1) gpu::for_each(queue_, totals.size(), add_copies{sums.totals, totals.size(), copies});
   }
 
-  void assign(const std::optional<rough_centres>& rough, const point_runs& runs, const Real* centres,
-              std::uint32_t clusters, const point_outputs& outputs) const {
-    const gpu::device_buffer<std::size_t> unsure{queue_, rough ? runs.end - runs.begin : 0};
-    const gpu::device_buffer<unsigned long long> unsure_count{queue_, rough ? 1U : 0U};
-    unsure_count.fill_bytes(0);
-    const point_list left{unsure.data(), unsure_count.data()};
-    if (rough) rough->assign(queue_, source_, runs, outputs.nearest, left);
-    gpu::launch(
-        queue_, assign_densely<Real>,
-        {static_cast<unsigned>(divide_up<std::size_t>(runs.end - runs.begin, dense_shape::span)), dense_shape::threads},
-        source_, runs, left, centres, clusters, outputs);
-  }
-
   const gpu::device_ref* devices_;
   std::size_t device_;
   gpu::stream queue_;
-  gpu::device_buffer<std::size_t> chosen_;
   gpu::device_buffer<double> weights_;
   gpu::device_buffer<double> origin_;
   device_points source_;

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <hyperlz/cluster/detail/objective/bundle_layout.hpp>
 #include <hyperlz/cluster/detail/objective/deadline.hpp>
 #include <hyperlz/cluster/detail/objective/objective_tuning.hpp>
@@ -66,8 +65,6 @@ void exchange_outputs(const communicator& peers, const pass_request& request, co
   peers.exchange(request.outputs.to_all, [&](std::size_t rank) { return first_point(rank) * request.clusters; });
 }
 
-struct weighted_sample;
-
 /// Weighted points, wherever they are, as a function of centres. A pass costs far more than a virtual call.
 class objective_function {
  public:
@@ -97,9 +94,6 @@ class objective_function {
   [[nodiscard]] virtual matrix<double> rows(std::span<const std::size_t> points) const = 0;
 
   deadline until;  ///< Whoever makes many passes asks before each
-  /// Where it is set, it draws k-means++ centres from a sample without bringing that to the host.
-  std::function<matrix<double>(const weighted_sample&, std::size_t clusters, std::size_t trials, random_stream&)>
-      seed_in_place;
   std::uint64_t passes = 0;
   std::uint64_t work = 0;  ///< About one for each coordinate of each distance
 
@@ -117,7 +111,10 @@ struct assignment {
   buffer<std::uint32_t> nearest;
   buffer<double> to_nearest;
   matrix<double> sums;
-  double objective;
+  double objective = 0;
+
+  /// To be filled in, with one column of sums.
+  assignment(std::size_t points, std::size_t clusters) : nearest(points), to_nearest(points), sums{clusters, 1} {}
 
   assignment(objective_function& f, const matrix<double>& centres)
       : nearest(f.size()),

@@ -26,9 +26,6 @@ struct objective_tuning {
   /// From here on, a GPU's assignment is bound by loads unless it takes the shape of a matrix product.
   static constexpr std::size_t least_dense_dimensions = 16;
 
-  /// Less does not repay a first kernel in half precision.
-  static constexpr std::size_t least_rough_work = std::size_t{1} << 33;
-
   /// Of a pass on GPUs: enough warps to fill one, and few enough to add up on the host.
   static constexpr std::size_t most_device_runs = 8192;
 

@@ -40,9 +40,8 @@ __global__ void __launch_bounds__(pass_warps* gpu::warp_size) pass_over_points(d
       const auto count = static_cast<std::uint32_t>(lesser<std::size_t>(ops::width, job.runs.end - first));
       const bool is_used = gpu::place_in_warp() < count;
       const std::size_t point = first + (is_used ? gpu::place_in_warp() : 0);
-      const std::size_t row = job.source.row_of(point);
       for (std::uint32_t dimension = 0; dimension < dimensions; ++dimension) {
-        ops::store(static_cast<Real>(job.source.coordinate(row, dimension)), bundle + dimension * ops::width);
+        ops::store(static_cast<Real>(job.source.coordinate(point, dimension)), bundle + dimension * ops::width);
       }
       ops::store(static_cast<Real>(is_used ? job.source.weight(point) : 0), bundle + dimensions * ops::width);
       objective += run_bundle(pass, bundle, job.shape, job.outputs, first, count, job.centres.count,

@@ -50,7 +50,7 @@ struct search_context {
   void open_lanes(const executor_ref& exec) {
     lanes = exec;
     moves_at_once = exec.peers().least(exec.lanes()) * exec.peers().size();
-    for (std::size_t lane = 0; lane < exec.lanes(); ++lane) by_lane.push_back(layers->objective_on({}));
+    while (by_lane.size() < exec.lanes()) by_lane.push_back(layers->objective_on({}));
   }
 };
 
@@ -67,6 +67,10 @@ inline search_context make_host_context(const executor_ref& exec, const objectiv
   context.layers = std::make_unique<layered_set>(context.sample_bundles, leaf, clusters);
   if (leaf > 1) context.sample = context.sample_bundles->objective_on(exec);
   context.objective = context.layers->objective_on(exec);
+  // Passes too small to share leave the lanes to try moves side by side. The result is the same.
+  if (2 * objective_tuning::host_chunks(context.objective->size(), clusters, all.dimensions()) <=
+      exec.peers().least(exec.lanes()) * exec.peers().size())
+    context.open_lanes(exec);
   return context;
 }
 

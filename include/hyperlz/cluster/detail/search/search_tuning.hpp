@@ -37,15 +37,11 @@ struct search_tuning {
   static constexpr double work = 3e10;  ///< About a second of one core
   static constexpr unsigned least_moves = 16;
 
-  /// How many times one core's work a GPU may do: with moves in batches, and with a launch for each pass.
+  /// How many times one core's work a GPU may do with moves in batches.
   static constexpr double speed_in_batches = 16;
-  static constexpr double speed_on_device = 32;
 
-  /// Of one pass, as points times centres times dimensions. With more, a whole GPU is quicker than one block a move.
+  /// Of one pass, as points times centres times dimensions. With more, one block a move is too slow.
   static constexpr std::size_t most_batched_work = std::size_t{1} << 24;
-
-  /// In few dimensions, boxes spare the host nearly all of this many centres. A device has none for unsorted points.
-  static constexpr std::size_t least_clusters_for_host = 256;
 
   /// The points that a large problem is searched on, and how many of them a kd-leaf's mean then stands for.
   static constexpr std::size_t sample_size(std::size_t clusters, std::size_t dimensions) {

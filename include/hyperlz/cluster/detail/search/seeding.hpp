@@ -10,7 +10,6 @@ namespace hyperlz::detail {
 
 inline matrix<double> seed_from(const objective_function& f, const weighted_sample& sample, std::size_t clusters,
                                 std::size_t trials, bool is_single, random_stream& random) {
-  if (f.seed_in_place) return f.seed_in_place(sample, clusters, trials, random);
   const weighted_points set = sample.taken_from(f);
   return is_single ? seeder<float>{set}.draw(clusters, trials, random, f.until)
                    : seeder<double>{set}.draw(clusters, trials, random, f.until);
