@@ -33,7 +33,7 @@ hyperlz_add_test(optim test_main optim/quasi_newton_test.cpp)
 target_link_libraries(optim_test PRIVATE hyperlz_adapters)
 
 if(TARGET hyperlz::learn)
-  hyperlz_add_test(learn test_main learn/learn_test.cpp)
+  hyperlz_add_test(learn test_main learn/learn_test.cpp learn/alphabets_test.cpp)
   target_link_libraries(learn_test PRIVATE hyperlz::learn)
   target_compile_definitions(learn_test PRIVATE HYPERLZ_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/learn")
 endif()

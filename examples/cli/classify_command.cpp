@@ -51,13 +51,18 @@ std::string paper_sums(session& run, engine& worker, const dataset& items) {
          "\nsum of c(XY): " + std::to_string(joint) + "\n";
 }
 
-evaluation evaluate_by_folds(session& run, const dataset& items, const classifier_options& wanted) {
+evaluation evaluate_by_folds(session& run, const dataset& items, const classifier_options& wanted,
+                             const table_file& scores_file) {
   const settings& options = run.options;
   const fold_options splitting{options.folds.value_or(0), options.seed, options.shuffle_folds};
   if (options.folds == 0) throw input_error{"cannot make 0 folds"};
   const std::vector<fold> folds = make_folds(items, splitting);
   say(options, counted(folds.size(), "fold") + ", which hold out " + describe_folds(items, splitting));
-  evaluation result{cross_validate(run.distances(), items, folds, wanted), {}, {}};
+  matrix<double> probabilities;
+  evaluation result{
+      cross_validate(run.distances(), items, folds, wanted, options.scores.empty() ? nullptr : &probabilities), {}, {}};
+  if (!options.scores.empty())
+    save_matrix(run, scores_file, std::as_const(probabilities).view(), {items.names, class_index{items.labels}.names});
   result.majority = predict_by_folds(run.pool, items.size(), folds, [&](const fold& split) {
     std::vector<std::string> labels;
     for (const std::size_t item : split.training) labels.push_back(items.labels[item]);
@@ -75,7 +80,8 @@ evaluation evaluate_by_folds(session& run, const dataset& items, const classifie
 
 void run_classify(const settings& options) {
   const table_file out{options.output, {}};
-  session run{options, {options.model}};
+  const table_file scores_file{options.scores, {".npy"}};
+  session run{options, {options.model, options.scores}};
   const io::read_options reading = reading_for_training(options);
   const dataset items = run.load(options.inputs, reading);
   detail::require_labels(items);
@@ -95,19 +101,28 @@ void run_classify(const settings& options) {
   if (wanted.kind == classifier_kind::ridge && !options.tfidf)
     options.refuse({"-k", "--weights"}, "the ridge classifier");
   for (const dataset* set : {&items, &test}) run.reserve_symbols(*set, wanted.views);
-  const double repeats =
-      items.has_series() ? static_cast<double>(wanted.views.size() + 1) / 2 * (test.size() == 0 ? 10 : 1) : 1;
+  const double repeats = items.has_series() ? static_cast<double>(std::min<std::size_t>(wanted.views.size(), 24) + 1) /
+                                                  2 * (test.size() == 0 ? 10 : 1)
+                                            : 1;
   engine& worker = run.start(describe(items) + (test.size() != 0 ? ", tested on " + describe(test) : ""),
                              repeats * (pair_seconds(items, items) + 2 * pair_seconds(test, items)));
   if (options.paper_preset) run.print(paper_sums(run, worker, items));
-  if (test.size() == 0) report(run, out, items, evaluate_by_folds(run, items, wanted));
+  if (test.size() == 0) report(run, out, items, evaluate_by_folds(run, items, wanted, scores_file));
   if (test.size() == 0 && options.model.empty()) return;
 
   const model learned{classifier::fit(run.distances(), items, wanted), reading};
   if (!options.model.empty() && options.is_root()) save_model(options.model, learned);
   if (test.size() == 0) return;
+  const decision_rule& rule = learned.trained.rule;
+  const matrix<double> scores =
+      options.scores.empty() ? matrix<double>{} : learned.trained.scores(run.distances(), test);
+  if (!options.scores.empty()) {
+    const matrix<double> probabilities = rule.probabilities(scores);
+    save_matrix(run, scores_file, probabilities.view(), {test.names, rule.classes.names});
+  }
   report(run, out, test,
-         {learned.trained.predict(run.distances(), test), std::vector(test.size(), majority_class(items.labels)),
+         {options.scores.empty() ? learned.trained.predict(run.distances(), test) : rule.labels_of(scores),
+          std::vector(test.size(), majority_class(items.labels)),
           options.tfidf ? tfidf_baseline{items}.predict(test, wanted.neighbors, wanted.weight)
                         : std::vector<std::string>{}});
 }

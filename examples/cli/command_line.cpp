@@ -6,6 +6,7 @@
 #include <hyperlz/exec/available_threads.hpp>
 #include <hyperlz/io/formats.hpp>
 #include <hyperlz/io/output_file.hpp>
+#include <hyperlz/learn/views.hpp>
 #include <iostream>
 #include <map>
 #include <new>
@@ -53,7 +54,7 @@ void add_running_options(CLI::App& command, settings& options) {
   group(command.add_option("--device-memory", options.device_memory, "Limit on each GPU alone")
             ->transform(CLI::AsSizeValue{false}.description(""))
             ->type_name("SIZE"));
-  group(add_count(command, "--seed", options.seed, "For folds, landmarks and clustering (default: 0)"));
+  group(add_count(command, "--seed", options.seed, "For folds, landmarks, alphabets and clustering (default: 0)"));
   group(add_choice<searcher_name>(command, "--searcher", options.searcher, searcher_spellings,
                                   "How to find phrases; all give the same result"));
   group(command.add_flag("-q,--quiet", options.quiet, "Print only errors on standard error"));
@@ -100,11 +101,13 @@ void add_symbol_options(CLI::App& command, settings& options) {
   const auto group = [](CLI::Option* option) { return option->group("Series into symbols"); };
   CLI::Option* scheme =
       group(add_choice<symbol_scheme>(command, "--symbols", symbols.scheme, scheme_spellings, "(default: quantile)"));
-  group(add_count(command, "--bins", symbols.bins, "(default: 10)"));
+  group(add_count(command, "--bins", symbols.bins, "(default: 10, or 16 if learned)"));
   group(add_count(command, "--block", symbols.block, "Take means of this many instants first"));
   group(command.add_flag_callback(
       "--differences", [&symbols] { symbols.differences = 1; }, "Take changes instead of levels"));
-  group(add_count(command, "--order", symbols.order, "Values in an ordinal pattern (default: 3)"));
+  group(add_count(command, "--order", symbols.order,
+                  "Values in an ordinal pattern (default: 3), or in a learned window (8)"));
+  group(command.add_option("--span", symbols.span, "Of a learned window, from 0 (neighbors) to 1 (a whole series)"));
   group(add_count(command, "--delay", symbols.delay, "Instants between them (default: 1)"));
   const auto use_preset = [&options](const std::string& /*name*/) {
     options.paper_preset = options.reading.keep_remainder = options.reading.join_runs = true;
@@ -127,7 +130,10 @@ void add_sequence_options(CLI::App& command, io::read_options& reading) {
 
 void refuse_unused_options(const settings& options) {
   const symbol_scheme scheme = options.symbols.scheme;
-  if (scheme != symbol_scheme::ordinal) options.refuse({"--order", "--delay"}, "any symbols but ordinal");
+  if (scheme != symbol_scheme::ordinal) options.refuse({"--delay"}, "any symbols but ordinal");
+  if (scheme != symbol_scheme::learned) options.refuse({"--span"}, "any symbols but learned");
+  if (scheme != symbol_scheme::ordinal && scheme != symbol_scheme::learned)
+    options.refuse({"--order"}, "any symbols but ordinal or learned");
   if (scheme == symbol_scheme::ordinal || scheme == symbol_scheme::median || scheme == symbol_scheme::mean)
     options.refuse({"--bins"}, "median, mean or ordinal symbols");
 }
@@ -183,6 +189,10 @@ class command_line {
     options_.command = command.get_name();
     for (const CLI::Option* option : command.parse_order()) options_.given.insert(option->get_name());
     refuse_unused_options(options_);
+    if (options_.symbols.scheme == symbol_scheme::learned) {
+      if (!options_.given.contains("--bins")) options_.symbols.bins = usual_learned_view.bins;
+      if (!options_.given.contains("--order")) options_.symbols.order = usual_learned_view.order;
+    }
     return_freed_memory(options_.memory);
     io::read_options& reading = options_.reading;
     reading.memory = options_.memory;
@@ -299,6 +309,7 @@ class command_line {
                                 "(default: ridge, or knn with -k)");
     add_count(command, "-k", options_.k, "Neighbors that vote (default: 1)");
     add_choice<vote_weight>(command, "--weights", options_.weight, vote_spellings, "Of their votes (default: equal)");
+    add_scores(command);
     command.add_flag("--tfidf", options_.tfidf, "Also score the LZD paper's TF-IDF baseline");
     add_distance(command, "lzd-symmetric");
     add_landmarks(command);
@@ -309,6 +320,14 @@ class command_line {
     CLI::App& command = add_command("predict", "Label new items with a saved classifier", run_predict, ".csv or .tsv");
     command.add_option("--model", options_.model, "From classify --model")->required()->type_name("FILE");
     add_count(command, "-k", options_.k, "Nearest training items to name (default: 3)");
+    add_scores(command);
+    command.add_option("--distances", options_.distances, "Write the classifier's distances to its training items")
+        ->type_name("FILE");
+  }
+
+  void add_scores(CLI::App& command) {
+    command.add_option("--scores", options_.scores, "Write each item's probability for each class: .csv, .tsv or .npy")
+        ->type_name("FILE");
   }
 
   settings& options_;

@@ -1,5 +1,6 @@
 #include "evaluation.hpp"
 
+#include <format>
 #include <hyperlz/io/plot/heat_map.hpp>
 #include <hyperlz/learn/scores.hpp>
 #include <iomanip>
@@ -21,6 +22,15 @@ std::string confusion_text(const confusion& table) {
     text << '\n';
   }
   return text.str();
+}
+
+std::string class_lines(const dataset& items, const evaluation& result) {
+  std::string text;
+  for (const class_score& each : class_scores(items.labels, result.predicted)) {
+    text += std::format("class {}: precision {:.3f}, recall {:.3f}, {}\n", detail::printable(each.name),
+                        each.precision(), each.recall(), counted(each.items, "item"));
+  }
+  return text;
 }
 
 }  // namespace
@@ -47,11 +57,12 @@ void report(session& run, const table_file& out, const dataset& items, const eva
              io::confusion_svg("Accuracy " + detail::rounded(100 * score, 3) + "%", table.counts, table.classes));
   }
   constexpr std::size_t most_printed = 60;
-  run.print(line_of("accuracy", score) + line_of("majority baseline", accuracy(items.labels, result.majority)) +
-            (result.tfidf.empty() ? "" : line_of("TF-IDF baseline", accuracy(items.labels, result.tfidf))) +
-            (classes_among(items.labels, result.predicted) <= most_printed
-                 ? confusion_text({items.labels, result.predicted})
-                 : ""));
+  run.print(
+      line_of("accuracy", score) + line_of("majority baseline", accuracy(items.labels, result.majority)) +
+      (result.tfidf.empty() ? "" : line_of("TF-IDF baseline", accuracy(items.labels, result.tfidf))) +
+      line_of("balanced accuracy", balanced_accuracy(items.labels, result.predicted)) + class_lines(items, result) +
+      (classes_among(items.labels, result.predicted) <= most_printed ? confusion_text({items.labels, result.predicted})
+                                                                     : ""));
 }
 
 }  // namespace hyperlz::cli

@@ -47,17 +47,34 @@ io::read_options reading_for(const session& run, const model& learned) {
 
 void run_predict(const settings& options) {
   const table_file out{options.output, {}};
-  session run{options};
+  const table_file scores_file{options.scores, {".npy"}};
+  const table_file distances_file{options.distances, {".npy"}};
+  session run{options, {options.scores, options.distances}};
   const model learned = load_model(run.list({options.model}).front().path);
   const dataset& known = learned.trained.training;
 
   const dataset items = run.load(options.inputs, reading_for(run, learned), known);
-  run.reserve_symbols(items, learned.trained.rule.options.views);
+  std::vector<symbolizer_options> views;
+  for (const symbolizer& view : learned.trained.symbolizers) views.push_back(view.options);
+  run.reserve_symbols(items, views);
+  if (!options.distances.empty())
+    run.reserve(items.size() * known.size() * sizeof(float), "the inputs and the distances");
   run.start(describe(items) + ", against " + describe(known),
             2 * pair_seconds(items, known) * static_cast<double>(learned.trained.symbolizers.size() + 2) / 2);
 
   const std::size_t count = std::min(options.k.value_or(3), known.size());
   const std::vector<prediction> predictions = learned.trained.explain(run.distances(), items, count);
+  if (const decision_rule& rule = learned.trained.rule; !options.scores.empty()) {
+    auto scores = matrix<double>::for_overwrite(items.size(), rule.classes.size());
+    for (std::size_t item = 0; item < items.size(); ++item)
+      std::ranges::copy(predictions[item].scores, scores.row(item).begin());
+    scores = rule.probabilities(std::move(scores));
+    save_matrix(run, scores_file, std::as_const(scores).view(), {items.names, rule.classes.names});
+  }
+  if (!options.distances.empty()) {
+    const matrix<float> distances = learned.trained.distances(run.distances(), items);
+    save_matrix(run, distances_file, distances.view(), {items.names, known.names});
+  }
   std::string header = "name\tpredicted";
   for (std::size_t rank = 1; rank <= count; ++rank) header += std::format("\tnearest{0}\tdistance{0}", rank);
   save_rows(run, out, header, items.size(), [&](std::string& text, std::size_t item, char separator) {

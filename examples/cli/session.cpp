@@ -4,6 +4,7 @@
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/io/output_file.hpp>
 #include <hyperlz/io/read_dataset.hpp>
+#include <hyperlz/learn/measurer_on.hpp>
 #include <system_error>
 
 namespace hyperlz::cli {
@@ -87,7 +88,11 @@ void session::reserve(std::size_t bytes, const std::string& what) {
 void session::reserve_symbols(const dataset& items, std::span<const symbolizer_options> views) {
   std::size_t bytes = items.kind == sequence_kind::characters ? sizeof(char32_t) * total_length(items) : 0;
   for (const symbolizer_options& view : items.has_series() ? views : views.first(0)) {
-    const std::size_t values = total_length(items) / std::max<std::size_t>(1, view.block);
+    view.check(1);
+    const std::size_t instants = total_length(items) / items.signals.front().columns();
+    const std::size_t values = view.scheme == symbol_scheme::learned
+                                   ? instants / detail::window_shape::for_length(instants / items.size(), view).stride
+                                   : total_length(items) / view.block;
     const std::size_t fixed = view.points * items.signals.front().columns() * items.size();
     bytes += sizeof(char16_t) * (view.points != 0 ? std::min(values, fixed) : values) +
              sizeof(std::u16string) * items.size();
@@ -136,7 +141,9 @@ measurer session::distances() {
     engine_->measure({&rows, columns, formula, block_sink<float>{.storage = out}},
                      run_options_with(bar, out.rows() * out.columns() * sizeof(float)));
   };
-  return {fill, host};
+  const bool is_plain =
+      options.peers.size() == 1 && options.searcher == searcher_name::automatic && options.memory == 0;
+  return {fill, host, is_plain ? detail::filler_alone() : nullptr};
 }
 
 void session::save(const std::filesystem::path& path, std::string_view text) const {

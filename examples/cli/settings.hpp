@@ -24,8 +24,8 @@ using namespace runtime;
 
 using paths = std::vector<std::filesystem::path>;
 
-inline constexpr std::array<std::string_view, 7> symbol_options{"--symbols", "--bins",  "--block", "--differences",
-                                                                "--order",   "--delay", "--preset"};
+inline constexpr std::array<std::string_view, 8> symbol_options{"--symbols",     "--span",  "--bins",  "--block",
+                                                                "--differences", "--order", "--delay", "--preset"};
 
 /// What the command line asks for.
 struct settings {
@@ -74,6 +74,8 @@ struct settings {
   vote_weight weight = vote_weight::equal;
   bool tfidf = false;
   std::filesystem::path model;
+  std::filesystem::path scores;
+  std::filesystem::path distances;
 
   [[nodiscard]] bool names_symbols() const {
     return std::ranges::any_of(symbol_options, [this](std::string_view option) { return given.contains(option); });

@@ -10,6 +10,7 @@
 #include "support/instructions.hpp"
 #include "support/points.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/waves.hpp"
 
 using namespace hyperlz;
 using namespace hyperlz::test;
@@ -17,32 +18,11 @@ using texts = std::vector<std::string>;
 
 namespace {
 
-series signal_of(const std::vector<double>& values, std::size_t channels = 1) {
-  return series{matrix_view{values.data(), values.size() / channels, channels}};
-}
-
 std::vector<int> symbols_of(const std::vector<double>& values, const symbolizer_options& options,
                             std::size_t channels = 1) {
   const std::array signals{signal_of(values, channels)};
   const std::u16string symbols = symbolizer::fit(signals, options)(signals[0]);
   return {symbols.begin(), symbols.end()};
-}
-
-/// Noisy waves whose period is their class.
-dataset waves(std::size_t count, std::uint32_t seed) {
-  std::mt19937 random{seed};
-  std::normal_distribution<double> noise;
-  dataset items;
-  for (std::size_t item = 0; item < count; ++item) {
-    const std::size_t period = 5 + 6 * (item % 3);
-    std::vector<double> values(60);
-    for (std::size_t at = 0, phase = random(); at < values.size(); ++at) {
-      values[at] = std::sin(6.283 * static_cast<double>((at + phase) % period) / static_cast<double>(period)) +
-                   0.1 * noise(random);
-    }
-    items.add(signal_of(values), "wave " + std::to_string(item), std::to_string(period));
-  }
-  return items;
 }
 
 template <class Value>

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <hyperlz/learn/measurer_on.hpp>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -94,7 +95,8 @@ measurer job::distances(double pairs) const {
     const double last = std::min(0.99, first + static_cast<double>(out.rows() * out.columns()) / pairs);
     worker().measure({&rows, columns, formula, block_sink<float>{.storage = out}}, options(first, last));
   };
-  return {fill, host()};
+  // Only `fill` tells of progress.
+  return {fill, host(), state_->has_listener ? nullptr : detail::filler_alone()};
 }
 
 void release_executors() {

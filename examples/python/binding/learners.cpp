@@ -68,7 +68,10 @@ model train(const call_options& options, nb::handle cases, nb::handle labels, st
   dataset items = dataset_from(cases);
   items.labels = strings_from(labels);
   items.has_targets = false;
-  io::read_options reading = read_options_from(cases.attr("options"));
+  const nb::object earlier = cases.attr("model");
+  io::read_options reading = read_options_from(
+      cases.attr("options"),
+      earlier.is_none() ? io::read_options{} : nb::cast<const model&>(earlier).reading_for_new_files());
   reading.characters = items.kind == sequence_kind::characters;
   const workload size{items, items, wanted.landmarks, wanted.views.size()};
   return {call(options, size.seconds,
@@ -78,8 +81,17 @@ model train(const call_options& options, nb::handle cases, nb::handle labels, st
           std::move(reading), std::move(label_type)};
 }
 
-nb::object class_scores(std::shared_ptr<const model> self, const call_options& options, nb::handle cases,
-                        bool as_probabilities) {
+nb::object distances_to_training(std::shared_ptr<const model> self, const call_options& options, nb::handle cases) {
+  const classifier& trained = self->trained;
+  dataset items = like(trained.training, cases, self->reading.as_written);
+  const workload size{items, trained.training, trained.training.size(), trained.symbolizers.size()};
+  return to_numpy(call(options, size.seconds, [self, items = std::move(items), size](job& on) {
+    return self->trained.distances(on.distances(size.pairs), items);
+  }));
+}
+
+nb::object score_items(std::shared_ptr<const model> self, const call_options& options, nb::handle cases,
+                       bool as_probabilities) {
   const classifier& trained = self->trained;
   dataset items = like(trained.training, cases, self->reading.as_written);
   const workload size{items, trained.training, trained.rule.references.size(), trained.symbolizers.size()};
@@ -93,19 +105,7 @@ nb::object class_scores(std::shared_ptr<const model> self, const call_options& o
 nb::dict settings_of(const model& self) {
   const classifier_options& options = self.trained.rule.options;
   nb::list views;
-  for (const symbolizer_options& view : options.views) {
-    nb::dict own;
-    own["scheme"] = scheme_spellings[std::to_underlying(view.scheme)];
-    for (const auto& [name, value] : {std::pair{"bins", view.bins},
-                                      {"block", view.block},
-                                      {"differences", view.differences},
-                                      {"order", view.order},
-                                      {"delay", view.delay},
-                                      {"points", view.points},
-                                      {"segments", view.segments}})
-      own[name] = value;
-    views.append(own);
-  }
+  for (const symbolizer_options& view : options.views) views.append(to_dict(view));
   nb::dict settings;
   settings["method"] = classifier_spellings[std::to_underlying(options.kind)];
   settings["distance"] = distance_spellings[std::to_underlying(options.distance.name().value())];
@@ -155,7 +155,8 @@ void bind_learners(nb::module_& module) {
       .def_static("train", train)
       .def_static("load", [](nb::handle path) { return load_model(bytes_from(path)); })
       .def("save", [](const model& self, nb::handle path) { save_model(bytes_from(path), self); })
-      .def("scores", class_scores)
+      .def("scores", score_items)
+      .def("distances", distances_to_training)
       .def("read",
            [](const std::shared_ptr<const model>& self, const call_options& options, nb::handle paths,
               nb::handle given) {

@@ -4,7 +4,10 @@
 #include <cstdint>
 #include <hyperlz/core/series.hpp>
 #include <hyperlz/learn/symbolizer_options.hpp>
+#include <hyperlz/learn/views.hpp>
 #include <optional>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "convert.hpp"
@@ -53,34 +56,56 @@ struct series_list {
   }
 };
 
+/// Calls `visit(name, field)` with each number of a view, and `visit(name, field, spellings)` with each choice.
+void each_view_option(auto& options, const auto& visit) {
+  visit("scheme", options.scheme, scheme_spellings);
+  visit("bins", options.bins);
+  visit("block", options.block);
+  visit("differences", options.differences);
+  visit("order", options.order);
+  visit("delay", options.delay);
+  visit("points", options.points);
+  visit("segments", options.segments);
+  visit("lengths", options.lengths, length_spellings);
+  visit("number", options.number);
+  visit("span", options.span);
+  visit("norm", options.norm, norm_spellings);
+  visit("channels", options.channels);
+  visit("seed", options.seed);
+}
+
 inline symbolizer_options symbol_options_from(nb::handle given) {
   if (!nb::isinstance<nb::dict>(given)) refuse("a view", "a dict", given);
+  nb::dict left;
+  left.update(given);
   symbolizer_options options;
-  for (const auto [key, value] : nb::borrow<nb::dict>(given)) {
-    const std::string name = nb::str(key).c_str();
-    const auto set = [&]<class T>(T& field) {
+  if (left.contains("scheme") &&
+      choice_from<symbol_scheme>(left["scheme"], "scheme", scheme_spellings) == symbol_scheme::learned)
+    options = usual_learned_view;
+  each_view_option(options, [&]<class T>(const char* name, T& field, const auto&... spellings) {
+    if (!left.contains(name)) return;
+    const nb::object value = left.attr("pop")(name);
+    if constexpr (std::is_enum_v<T>) {
+      field = choice_from<T>(value, name, spellings...);
+    } else {
       field = number_from<T>(nb::isinstance<nb::bool_>(value) ? nb::int_(value) : value, name);
-    };
-    if (name == "scheme")
-      options.scheme = choice_from<symbol_scheme>(value, name, scheme_spellings);
-    else if (name == "bins")
-      set(options.bins);
-    else if (name == "block")
-      set(options.block);
-    else if (name == "differences")
-      set(options.differences);
-    else if (name == "order")
-      set(options.order);
-    else if (name == "delay")
-      set(options.delay);
-    else if (name == "points")
-      set(options.points);
-    else if (name == "segments")
-      set(options.segments);
-    else
-      throw input_error{"a view has no option '" + name + "'"};
-  }
+    }
+  });
+  if (left.size() != 0)
+    throw input_error{std::string{"a view has no option '"} + nb::str(left.keys()[0]).c_str() + "'"};
   return options;
+}
+
+inline nb::dict to_dict(const symbolizer_options& options) {
+  nb::dict view;
+  each_view_option(options, [&]<class T>(const char* name, const T& field, const auto&... spellings) {
+    if constexpr (std::is_enum_v<T>) {
+      view[name] = (spellings[std::to_underlying(field)], ...);
+    } else {
+      view[name] = field;
+    }
+  });
+  return view;
 }
 
 }  // namespace hyperlz::python

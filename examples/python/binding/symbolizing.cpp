@@ -54,7 +54,8 @@ nb::tuple symbolize(const call_options& options, nb::handle arrays, nb::handle r
   const series_list items{arrays};
   const symbolizer_options scheme = symbol_options_from(settings);
   scheme.check(1);
-  const std::size_t alphabets = interleaves && !items.all.empty() ? items.all.front().channels : 1;
+  const std::size_t alphabets =
+      interleaves && scheme.scheme != symbol_scheme::learned && !items.all.empty() ? items.all.front().channels : 1;
   return (alphabets * scheme.levels() <= 256
               ? symbolize_as<std::uint8_t>
               : symbolize_as<std::uint16_t>)(options, items,

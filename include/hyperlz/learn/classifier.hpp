@@ -7,6 +7,7 @@
 #include <hyperlz/core/classes.hpp>
 #include <hyperlz/learn/classifier_options.hpp>
 #include <hyperlz/learn/detail/calibration.hpp>
+#include <hyperlz/learn/detail/view_distances.hpp>
 #include <hyperlz/learn/encoder.hpp>
 #include <hyperlz/learn/kernel_ridge.hpp>
 #include <hyperlz/learn/landmarks.hpp>
@@ -52,6 +53,13 @@ struct decision_rule {
     return class_scores;
   }
 
+  /// The class of each row's highest score, or probability.
+  [[nodiscard]] std::vector<std::string> labels_of(const matrix<double>& class_scores) const {
+    std::vector<std::string> labels;
+    for (const std::uint32_t group : best_classes(class_scores)) labels.push_back(classes.names[group]);
+    return labels;
+  }
+
   [[nodiscard]] std::vector<std::string> predict(const executor_ref& exec, std::size_t count,
                                                  const distance_source& to_training) const {
     std::vector<std::string> labels;
@@ -72,6 +80,7 @@ struct prediction {
   std::string label;
   std::vector<std::size_t> nearest;  ///< Training items, nearest first
   std::vector<float> distances;      ///< To those
+  std::vector<double> scores{};      ///< For each of `decision_rule::classes`
 };
 
 namespace detail {
@@ -120,25 +129,44 @@ struct classifier {
                        detail::distances_between(measure, unknown, known, rule.options.distance));
   }
 
+  /// The weighted mean over the views, from each item, by row, to each training item.
+  [[nodiscard]] matrix<float> distances(const measurer& measure, const dataset& items) const {
+    auto all = matrix<float>::for_overwrite(items.size(), training.size());
+    each_block(measure, items,
+               [&](std::size_t first, const matrix<float>& part) { std::ranges::copy(part.values(), &all(first, 0)); });
+    return all;
+  }
+
   /// Also names each item's `count` nearest among all the training items.
   [[nodiscard]] std::vector<prediction> explain(const measurer& measure, const dataset& items,
                                                 std::size_t count) const {
-    const encoded_items known{measure.host, training, symbolizers};
-    const encoded_items unknown{measure.host, items, symbolizers};
-    const std::vector<std::size_t> all = detail::indexes(0, training.size());
     std::vector<prediction> predictions;
-    detail::in_blocks(items.size(), all.size(), [&, this](std::span<const std::size_t> rows) {
-      const matrix<float> distances =
-          detail::mean_distances(measure, {&unknown, rows}, {&known, all}, rule.options.distance);
-      const std::vector<std::uint32_t> decided =
-          rule.decide(measure.host, detail::submatrix(distances, detail::indexes(0, rows.size()), rule.references));
-      for (std::size_t row = 0; row < rows.size(); ++row) {
-        predictions.push_back({rule.classes.names[decided[row]], nearest_in(distances.row(row), count), {}});
+    each_block(measure, items, [&, this](std::size_t /*first*/, const matrix<float>& apart) {
+      const matrix<double> found =
+          rule.scores(measure.host, detail::submatrix(apart, detail::indexes(0, apart.rows()), rule.references));
+      const std::vector<std::uint32_t> decided = best_classes(found);
+      for (std::size_t row = 0; row < apart.rows(); ++row) {
+        predictions.push_back({rule.classes.names[decided[row]],
+                               nearest_in(apart.row(row), count),
+                               {},
+                               {found.row(row).begin(), found.row(row).end()}});
         for (const std::size_t item : predictions.back().nearest)
-          predictions.back().distances.push_back(distances(row, item));
+          predictions.back().distances.push_back(apart(row, item));
       }
     });
     return predictions;
+  }
+
+ private:
+  /// Calls `visit(first item, distances to all training items)` for a block of items at a time.
+  template <std::invocable<std::size_t, const matrix<float>&> Visit>
+  void each_block(const measurer& measure, const dataset& items, const Visit& visit) const {
+    const encoded_items known{measure.host, training, symbolizers};
+    const encoded_items unknown{measure.host, items, symbolizers};
+    const std::vector<std::size_t> all = detail::indexes(0, training.size());
+    detail::in_blocks(items.size(), all.size(), [&, this](std::span<const std::size_t> rows) {
+      visit(rows.front(), detail::mean_distances(measure, {&unknown, rows}, {&known, all}, rule.options.distance));
+    });
   }
 };
 

@@ -27,7 +27,7 @@ struct classifier_options {
   std::size_t neighbors = 1;
   vote_weight weight = vote_weight::equal;
   std::size_t landmarks = 0;  ///< 0 is all items, up to `automatic_landmarks`
-  std::uint64_t seed = 0;     ///< Picks the landmarks
+  std::uint64_t seed = 0;     ///< Picks the landmarks, and the windows that alphabets are learned from
 };
 
 }  // namespace hyperlz

@@ -23,14 +23,38 @@ std::vector<std::string> predict_by_folds(Executor&& exec, std::size_t items, st
 }
 
 /// Each item's label as predicted by a classifier that knows nothing of it: symbolizers are fitted and
-/// landmarks chosen afresh in each fold.
+/// landmarks chosen afresh in each fold. `probabilities`, if given, gets a row for each item, with a column for each
+/// class of `class_index{items.labels}`.
 inline std::vector<std::string> cross_validate(const measurer& measure, const dataset& items,
-                                               std::span<const fold> folds, const classifier_options& options = {}) {
+                                               std::span<const fold> folds, const classifier_options& options = {},
+                                               matrix<double>* probabilities = nullptr) {
   detail::require_labels(items);
+  const class_index classes{items.labels};
+  if (probabilities != nullptr) *probabilities = {items.size(), classes.size()};
+  const auto decide = [&](const decision_rule& rule, const fold& split, const distance_source& to_training,
+                          const executor_ref& exec) {
+    if (probabilities == nullptr) return rule.predict(exec, split.test.size(), to_training);
+    const matrix<double> scores = rule.scores(exec, split.test.size(), to_training);
+    const matrix<double> shares = rule.probabilities(scores);
+    // A fold's training items may lack a class.
+    std::vector<std::size_t> columns(rule.classes.size());
+    for (std::size_t at = 0; at < split.training.size(); ++at)
+      columns[rule.classes.of_item[at]] = classes.of_item[split.training[at]];
+    for (std::size_t row = 0; row < shares.rows(); ++row) {
+      for (std::size_t at = 0; at < columns.size(); ++at)
+        (*probabilities)(split.test[row], columns[at]) = shares(row, at);
+    }
+    return rule.labels_of(scores);
+  };
   const std::size_t references = options.landmarks != 0 ? options.landmarks : automatic_landmarks;
   if (items.has_series() || items.size() > std::min<std::size_t>(references * folds.size(), 1U << 14)) {
     return predict_by_folds(serial{}, items.size(), folds, [&](const fold& split) {
-      return classifier::fit(measure, items.subset(split.training), options).predict(measure, items.subset(split.test));
+      const classifier trained = classifier::fit(measure, items.subset(split.training), options);
+      const dataset test = items.subset(split.test);
+      const encoded_items known{measure.host, trained.training, trained.symbolizers};
+      const encoded_items unknown{measure.host, test, trained.symbolizers};
+      return decide(trained.rule, split, detail::distances_between(measure, unknown, known, options.distance),
+                    measure.host);
     });
   }
   // Bytes need no fitting, so one matrix serves all folds.
@@ -48,8 +72,8 @@ inline std::vector<std::string> cross_validate(const measurer& measure, const da
         return detail::submatrix(whole, pick(rows, some_rows), pick(split.training, columns));
       };
     };
-    return decision_rule::fit(pick(items.labels, split.training), options, from(split.training))
-        .predict({}, split.test.size(), from(split.test));
+    return decide(decision_rule::fit(pick(items.labels, split.training), options, from(split.training)), split,
+                  from(split.test), {});
   });
 }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <hyperlz/learn/detail/self_distance.hpp>
+#include <hyperlz/learn/detail/view_distances.hpp>
 #include <hyperlz/learn/embedding.hpp>
 #include <hyperlz/learn/encoder.hpp>
 #include <hyperlz/learn/landmarks.hpp>
@@ -40,8 +41,10 @@ struct embedder {
     const std::vector<std::size_t> references = choose_landmarks(
         std::vector<std::uint32_t>(items.size()),
         options.landmarks == 0 && items.size() > automatic_landmarks ? enough : options.landmarks, options.seed);
-    embedder result{
-        items.subset(references), fit_symbolizers(measure.host, items, options.views), options.distance, {}};
+    embedder result{items.subset(references),
+                    fit_symbolizers(measure.host, items, options.views, options.seed),
+                    options.distance,
+                    {}};
     const encoded_items encoded{measure.host, items, result.symbolizers};
     const std::vector<std::size_t> all = detail::indexes(0, items.size());
     matrix<float> distances =

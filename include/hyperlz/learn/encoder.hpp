@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numeric>
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
@@ -9,7 +10,6 @@
 #include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/learn/symbolizer.hpp>
 #include <hyperlz/lz/any_distance.hpp>
-#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,9 +25,13 @@ using sequence_list =
 /// How the learners get distances, so that they need not be templates. `measurer_on` makes one.
 struct measurer {
   /// The columns are the rows again if they are null.
-  std::function<void(const sequence_list& rows, const sequence_list* columns, const any_distance&, matrix_view<float>)>
-      fill;
+  using filler = std::function<void(const sequence_list& rows, const sequence_list* columns, const any_distance&,
+                                    matrix_view<float>)>;
+
+  filler fill;
   executor_ref host;
+  /// If given, it does the same on the calling thread. The host's lanes then take small views side by side.
+  filler fill_alone{};
 };
 
 /// A dataset as sequences: one view of bytes, or one of series for each symbolizer.
@@ -77,12 +81,14 @@ class encoded_items {
   std::vector<std::u32string> characters_;
 };
 
-/// One symbolizer for each view, or none if the items are bytes.
+/// One symbolizer for each view, or none if the items are bytes. `seed` is added to each learned view's own.
 inline std::vector<symbolizer> fit_symbolizers(const executor_ref& exec, const dataset& training,
-                                               std::span<const symbolizer_options> views) {
+                                               std::span<const symbolizer_options> views, std::uint64_t seed = 0) {
   std::vector<symbolizer> fitted(training.has_series() ? views.size() : 0);
   exec.run(fitted.size(), [&](std::size_t view, std::size_t /*lane*/) {
-    fitted[view] = symbolizer::fit(training.signals, views[view]);
+    symbolizer_options options = views[view];
+    if (options.scheme == symbol_scheme::learned) options.seed += seed;
+    fitted[view] = symbolizer::fit(training.signals, options);
   });
   return fitted;
 }
@@ -93,53 +99,6 @@ inline std::vector<std::size_t> indexes(std::size_t begin, std::size_t end) {
   std::vector<std::size_t> all(end - begin);
   std::iota(all.begin(), all.end(), begin);
   return all;
-}
-
-/// Calls `visit(rows)` with as many rows at a time as keep a matrix of `columns` small.
-template <std::invocable<std::span<const std::size_t>> Visit>
-void in_blocks(std::size_t rows, std::size_t columns, const Visit& visit) {
-  const std::size_t block = std::max<std::size_t>(128, (std::size_t{1} << 25) / columns);
-  for (std::size_t first = 0; first < rows; first += block) visit(indexes(first, std::min(rows, first + block)));
-}
-
-inline matrix<float> submatrix(const matrix<float>& whole, std::span<const std::size_t> rows,
-                               std::span<const std::size_t> columns) {
-  auto part = matrix<float>::for_overwrite(rows.size(), columns.size());
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    std::ranges::transform(columns, part.row(row).begin(),
-                           [&](std::size_t column) { return whole(rows[row], column); });
-  }
-  return part;
-}
-
-struct chosen_items {
-  const encoded_items* items;
-  std::span<const std::size_t> chosen;
-};
-
-inline void measure_view(const measurer& measure, chosen_items rows, chosen_items columns, std::size_t view,
-                         const any_distance& formula, matrix_view<float> out) {
-  const bool is_square = rows.items == columns.items && std::ranges::equal(rows.chosen, columns.chosen);
-  const sequence_list others = columns.items->view(view, columns.chosen);
-  measure.fill(rows.items->view(view, rows.chosen), is_square ? nullptr : &others, formula, out);
-}
-
-/// The mean over the views, by the columns' weights.
-inline matrix<float> mean_distances(const measurer& measure, chosen_items rows, chosen_items columns,
-                                    const any_distance& formula) {
-  const std::vector<double>& weights = columns.items->weights;
-  auto part = matrix<float>::for_overwrite(rows.chosen.size(), columns.chosen.size());
-  matrix<float> total{weights.size() > 1 ? part.rows() : 0, part.columns()};
-  for (std::size_t view = 0; view < weights.size(); ++view) {
-    measure_view(measure, rows, columns, view, formula, part.view());
-    if (weights.size() == 1) return part;
-    std::ranges::transform(
-        total.values(), part.values(), total.values().begin(),
-        [weight = static_cast<float>(weights[view])](float sum, float more) { return sum + weight * more; });
-  }
-  const auto all = static_cast<float>(std::accumulate(weights.begin(), weights.end(), 0.0));
-  for (float& value : total.values()) value /= all;
-  return total;
 }
 
 }  // namespace detail

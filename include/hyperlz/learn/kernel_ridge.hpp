@@ -24,6 +24,7 @@ struct kernel_ridge {
                                         const executor_ref& exec = {});
 
   /// For each row of distances to the references, a score for each class: near 1 for its own, and 0 for the others.
+  /// A rare class's scores are scaled up, and a common one's down.
   [[nodiscard]] matrix<double> scores(const matrix<float>& distances) const;
 
   /// The class of the highest score; of equals, the first.

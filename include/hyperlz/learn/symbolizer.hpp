@@ -8,6 +8,7 @@
 #include <hyperlz/core/error.hpp>
 #include <hyperlz/learn/detail/channel_values.hpp>
 #include <hyperlz/learn/detail/quantile_edges.hpp>
+#include <hyperlz/learn/learned_alphabet.hpp>
 #include <hyperlz/learn/symbolizer_options.hpp>
 #include <hyperlz/learn/views.hpp>
 #include <numeric>
@@ -23,12 +24,17 @@ struct symbolizer {
   std::vector<std::vector<double>> edges;  ///< By channel. For the paper's scheme, the least and greatest value.
   double weight = 1;                       ///< Of its view among others
   bool splits_ties = true;                 ///< A median that half of the values equal parts them from the larger rest
+  detail::length_limit limit{};
+  learned_alphabet alphabet{};  ///< For the scheme `learned`
 
   [[nodiscard]] static symbolizer fit(std::span<const series_view> training, const symbolizer_options& options = {}) {
     if (training.empty()) throw input_error{"there are no series to learn from"};
     symbolizer result{options, std::vector<std::vector<double>>(training.front().columns())};
     options.check(result.edges.size());
     for (const series_view signal : training) result.check(signal);
+    result.limit = detail::length_limit::fit(training, options.lengths);
+    if (options.scheme == symbol_scheme::learned)
+      result.alphabet = learned_alphabet::fit(training, options, result.limit);
     for (std::size_t channel = 0; channel < result.edges.size(); ++channel)
       result.edges[channel] = find_edges(training, channel, options);
     return result;
@@ -53,7 +59,12 @@ struct symbolizer {
   /// One channel's symbols, from 0.
   [[nodiscard]] std::u16string channel(series_view signal, std::size_t number) const {
     check(signal);
-    std::vector<double> values = detail::prepared_channel(signal, number, options);
+    if (options.scheme == symbol_scheme::learned) {
+      if (edges.size() != 1)
+        throw input_error{"a learned alphabet joins the channels, and has no symbols for one of them"};
+      return (*this)(signal);
+    }
+    std::vector<double> values = detail::prepared_channel(limit.part_of(signal, options.number), number, options);
     if (options.scheme == symbol_scheme::ordinal) return detail::ordinal_patterns(values, options);
     std::u16string symbols(values.size(), 0);
     if (values.empty()) return symbols;
@@ -79,8 +90,13 @@ struct symbolizer {
     return symbols;
   }
 
-  /// All channels, interleaved. Each has its own alphabet, except in the paper's words.
+  /// All channels, interleaved. Each has its own alphabet, except in the paper's words. A learned letter stands for
+  /// several channels.
   std::u16string operator()(series_view signal) const {
+    if (options.scheme == symbol_scheme::learned) {
+      check(signal);
+      return alphabet.write(limit.part_of(signal, options.number), options);
+    }
     const bool words = options.scheme == symbol_scheme::paper;
     const std::size_t stride = edges.size() + (words ? 1 : 0);
     const std::size_t alphabet_size = std::max<std::size_t>(1, edges.size() * options.levels());

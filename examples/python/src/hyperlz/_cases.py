@@ -16,6 +16,7 @@ class Cases:
     names: list[str] | None = None
     traits: dict[str, Any] | None = None
     options: dict[str, Any] = field(default_factory=dict)
+    model: Any = None
 
     def __len__(self) -> int:
         return sum(map(len, self.parts)) if self.are_series else len(self.parts)
@@ -25,7 +26,7 @@ class Cases:
         """`items` is a `Dataset`, or a result of `as_collection`."""
         if isinstance(items, Dataset):
             plain = cls.of(items.items)
-            return cls(plain.parts, plain.are_series, items.names, items._traits, items._options)
+            return cls(plain.parts, plain.are_series, items.names, items._traits, items._options, items._model)
         if not isinstance(items, list) or not any(isinstance(item, TEXT) for item in items):
             return cls(as_blocks(items, "X"), True)
         kind = str if isinstance(items[0], str) else bytes | bytearray

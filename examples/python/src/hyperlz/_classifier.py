@@ -39,10 +39,10 @@ class LZClassifier(ClassifierMixin, SequenceEstimator):  # type: ignore[misc]
     n_landmarks : int, optional
         Measure against only this many training items. By default, ridge takes all of them up to 2,500.
     views : list of dict, optional
-        The ways to turn a series into symbols, each with arguments of `hyperlz.symbolize`. By default there are
-        nineteen, which are weighed by how well they tell the classes apart.
+        The ways to turn a series into symbols, each with arguments of `hyperlz.symbolize`. By default most are
+        learned alphabets. They are weighed by how well they tell the classes apart, and the best 32 are kept.
     random_state : int, RandomState or None
-        Picks the landmarks.
+        Picks the landmarks, and the windows that alphabets are learned from.
     device, n_jobs, progress
         As for `hyperlz.complexity`. Arrays on a GPU are symbolized on the CPU, and results are NumPy arrays.
 
@@ -133,6 +133,11 @@ class LZClassifier(ClassifierMixin, SequenceEstimator):  # type: ignore[misc]
         best = self._scores(X, as_probabilities=False).argmax(axis=1)
         labels: NDArray[Any] = self.classes_[best]
         return labels
+
+    def distances(self, X: Any) -> NDArray[np.float32]:
+        """The classifier's own distance from each item to each training item, for other models and for plots."""
+        check_is_fitted(self)
+        return self.model_.distances(self._call_options(), self._cases(X, reset=False))
 
     def save(self, path: Path) -> None:
         """Write a model file, which `load` and the command's ``predict`` read."""

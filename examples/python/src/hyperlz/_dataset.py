@@ -33,6 +33,8 @@ class Dataset(Sequence[Any]):
     notes: list[str]
     _traits: dict[str, Any] = field(kw_only=True)
     _options: dict[str, Any] = field(kw_only=True)
+    _model: Any = field(kw_only=True, default=None)
+    """The classifier's model whose options `_options` add to, if the files were read like one."""
 
     def __len__(self) -> int:
         return len(self.items)

@@ -83,13 +83,16 @@ def read(
     paths = [existing(each) for each in ([path] if isinstance(path, str | bytes | os.PathLike) else path)]
     settings = _plain(options)
     running = call_options(n_jobs=n_jobs)
-    if like is None:
+    model = like._model if isinstance(like, Dataset) else getattr(like, "model_", None)
+    if model is not None:
+        if isinstance(like, Dataset):
+            settings = {key: like._options[key] for key in like._options.keys() - {"labels", "groups"}} | settings
+        found = model.read(running, paths, settings)
+    elif like is None:
         found = _core.read(running, paths, settings, None)
     elif isinstance(like, Dataset):
         found = _core.read(running, paths, settings, Cases.of(like))
         settings = like._options | settings
-    elif hasattr(like, "model_"):
-        found = like.model_.read(running, paths, settings)
     else:
         raise TypeError(f"like must be a Dataset or a fitted LZClassifier, not {like!r:.40}")
     if not found["items"]:
@@ -106,7 +109,7 @@ def read(
         found["traits"]["channels"],
         found["notes"],
         _traits=found["traits"],
-        _options=settings,
+        _options=settings, _model=model,
     )
 
 

@@ -22,11 +22,13 @@ def symbolize(
     series: Any,
     scheme: str = "quantile",
     *,
-    bins: int = 10,
+    bins: int | None = None,
     block: int = 1,
     differences: int = 0,
-    order: int = 3,
+    order: int | None = None,
     delay: int = 1,
+    span: float = 0.0,
+    norm: str = "none",
     interleave: bool = False,
     reference: Any = None,
     n_jobs: int | None = None,
@@ -42,10 +44,18 @@ def symbolize(
         "quantile" cuts each channel's values, over all cases, into `bins` equal parts. "median" and "mean" give 1 above
         the series' own. "sax" standardizes each series, and takes equally likely `bins` of a normal distribution.
         "ordinal" numbers the order of `order` values that are `delay` apart. "paper" is the LZD paper's equal `bins`.
+        "learned" clusters windows of `order` values into `bins` shapes, and writes each window as its nearest. It joins
+        up to 8 channels, and so needs `interleave` if there are several.
+    bins, order : int, optional
+        By default 10 and 3, or 16 and 8 for "learned".
     block : int
         Take means of this many instants first.
     differences : int
         Then take changes instead of levels, this many times.
+    span : float
+        Of a learned window, on a log scale: at 0 its values are neighbors, and at 1 they cover a whole series.
+    norm : "none", "level", "size" or "both"
+        What a learned symbol does not see of its window: its mean, its length as a vector, or both.
     interleave : bool
         Join a case's channels into one item, each with its own symbols, as `distance_matrix` needs.
     reference : like `series`, optional
@@ -65,11 +75,12 @@ def symbolize(
     """
     cases, is_lone = _cases(series, "series")
     blocks = as_blocks(cases, "series")
+    settings = {"scheme": scheme, "block": block, "differences": differences, "delay": delay, "span": span, "norm": norm}
     symbols, offsets = _core.symbolize(
         call_options(n_jobs=n_jobs),
         blocks,
         None if reference is None else as_blocks(_cases(reference, "reference")[0], "reference"),
-        {"scheme": scheme, "bins": bins, "block": block, "differences": differences, "order": order, "delay": delay},
+        settings | {name: value for name, value in (("bins", bins), ("order", order)) if value is not None},
         bool(interleave),
     )
     rows = 1 if interleave else blocks[0].shape[1]

@@ -22,6 +22,10 @@ inline double normal_quantile(double share) {
   return value;
 }
 
+inline void require_finite(double value) {
+  if (!std::isfinite(value)) throw input_error{"a series has a value that is NaN or infinite"};
+}
+
 inline std::vector<double> prepared_channel(series_view signal, std::size_t channel,
                                             const symbolizer_options& options) {
   std::vector<double> values;
@@ -33,7 +37,7 @@ inline std::vector<double> prepared_channel(series_view signal, std::size_t chan
     end = options.points != 0 ? (values.size() + 1) * rows / blocks : std::min(rows, begin + options.block);
     double total = 0;
     for (std::size_t row = begin; row < end; ++row) total += signal(row, channel);
-    if (!std::isfinite(total)) throw input_error{"a series has a value that is NaN or infinite"};
+    require_finite(total);
     values.push_back(total / static_cast<double>(end - begin));
   }
   for (std::uint8_t taken = 0; taken < options.differences && !values.empty(); ++taken) {

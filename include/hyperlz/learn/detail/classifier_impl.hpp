@@ -54,16 +54,14 @@ HYPERLZ_IMPL matrix<double> decision_rule::scores(const executor_ref& exec, cons
 HYPERLZ_IMPL classifier classifier::fit(const measurer& measure, dataset training, const classifier_options& options) {
   detail::require_labels(training);
   classifier result{std::move(training), {}, {}};
-  result.symbolizers = fit_symbolizers(measure.host, result.training, options.views);
-  encoded_items known{measure.host, result.training, result.symbolizers};
-  const detail::view_weighing weighed =
-      detail::weigh_views(measure, known, class_index{result.training.labels}, options.distance, options.seed);
-  known.weights = weighed.weights;
-  for (std::size_t view = 0; view < result.symbolizers.size(); ++view)
-    result.symbolizers[view].weight = known.weights[view];
-  const distance_source among_training = weighed.distances.rows() != 0
-                                             ? std::bind_front(detail::submatrix, std::cref(weighed.distances))
-                                             : detail::distances_between(measure, known, known, options.distance);
+  result.symbolizers = fit_symbolizers(measure.host, result.training, options.views, options.seed);
+  const matrix<float> measured =
+      detail::weigh_views(measure, result.training, result.symbolizers, options.distance, options.seed);
+  const distance_source among_training = [&](std::span<const std::size_t> rows, std::span<const std::size_t> columns) {
+    if (measured.rows() != 0) return detail::submatrix(measured, rows, columns);
+    const encoded_items known{measure.host, result.training, result.symbolizers};
+    return detail::mean_distances(measure, {&known, rows}, {&known, columns}, options.distance);
+  };
   result.rule = decision_rule::fit(result.training.labels, options, among_training, measure.host);
   return result;
 }

@@ -29,9 +29,15 @@ HYPERLZ_IMPL kernel_ridge kernel_ridge::fit(matrix<float> distances, std::span<c
   // Centring a new item's row, and going from kernel to distance, fold into the weights.
   on_kernel.rowwise() -= on_kernel.colwise().mean().eval();
   const Eigen::RowVectorXd constant = shares - kernel.column_means * on_kernel;
-  return {detail::from_eigen<double>(-on_kernel),
-          {constant.begin(), constant.end()},
-          detail::fit_sharpness(detail::from_eigen<double>(held_out.rowwise() + shares), classes)};
+  // A ridge shrinks each score toward its class's share, and would seldom let a rare class win.
+  constexpr double balance = 0.3;
+  const Eigen::RowVectorXd lifts =
+      (shares.array() > 0).select((shares.array() * static_cast<double>(class_count)).pow(-balance), 0);
+  const Eigen::RowVectorXd offsets = constant.cwiseProduct(lifts);
+  return {
+      detail::from_eigen<double>(-on_kernel * lifts.asDiagonal()),
+      {offsets.begin(), offsets.end()},
+      detail::fit_sharpness(detail::from_eigen<double>((held_out.rowwise() + shares) * lifts.asDiagonal()), classes)};
 }
 
 HYPERLZ_IMPL matrix<double> kernel_ridge::scores(const matrix<float>& distances) const {

@@ -34,6 +34,17 @@ inline bool has_signature(const any_distance& measure, std::span<const double> s
 
 struct other_distance {};
 
+inline bool is_consistent(const symbolizer& view) {
+  const learned_alphabet& alphabet = view.alphabet;
+  const window_shape& shape = alphabet.shape;
+  return std::max({shape.dilation, shape.stride, shape.stretch}) <= view.limit.usual &&
+         view.limit.usual <= max_sequence_length && shape.taps != 0 && shape.taps <= view.options.order &&
+         shape.dilation != 0 && shape.stride != 0 && !shape.channels.empty() &&
+         std::ranges::max(shape.channels) < view.edges.size() && shape.offsets.size() == shape.channels.size() &&
+         shape.scales.size() == shape.channels.size() && alphabet.centres.rows() == view.options.bins &&
+         alphabet.centres.columns() == shape.taps * shape.channels.size();
+}
+
 inline bool is_consistent(const dataset& items) {
   return items.labels.size() == items.size() &&
          (items.has_series() ? items.signals.size() : items.sequences.size()) == items.size() &&
@@ -59,6 +70,7 @@ template <bool Reads>
 void fields(archive<Reads>& file, maybe_const<symbolizer_options> auto& value) {
   file(value.scheme, value.bins, value.block, value.differences, value.order, value.delay);
   if (file.version >= 2) file(value.points, value.segments);
+  if (file.version >= 3) file(value.lengths, value.number, value.span, value.norm, value.channels, value.seed);
 }
 
 template <bool Reads>
@@ -66,7 +78,13 @@ void fields(archive<Reads>& file, maybe_const<symbolizer> auto& value) {
   file(value.options, value.edges);
   if (file.version >= 2) file(value.weight);
   if constexpr (Reads) value.splits_ties = false;
-  if (file.version >= 3) file(value.splits_ties);
+  if (file.version >= 3) {
+    auto& [shape, softening, centres] = value.alphabet;
+    file(value.splits_ties, value.limit.usual, value.limit.longest, value.limit.stretches, shape.taps, shape.dilation,
+         shape.stride, shape.stretch, shape.channels, shape.offsets, shape.scales, softening, centres);
+  }
+  file.require(value.limit.longest == 0 || value.limit.usual <= value.limit.longest);
+  file.require(value.options.scheme != symbol_scheme::learned || detail::is_consistent(value));
   file.require(value.weight >= 0 && value.weight <= 1);
   value.options.check(value.edges.size());
   file.require(value.options.scheme != symbol_scheme::paper ||
@@ -114,6 +132,9 @@ void fields(archive<Reads>& file, maybe_const<classifier> auto& value) {
   const std::size_t size = items.size();
   const std::size_t references = rule.references.size();
   file.require(detail::is_consistent(items));
+  std::size_t longest = 1;
+  for (const shared_series& signal : items.signals) longest = std::max(longest, signal.rows());
+  file.require(std::ranges::all_of(symbolizers, [&](const symbolizer& view) { return view.limit.usual <= longest; }));
   file.require(references != 0 && references <= size && std::ranges::max(rule.references) < size &&
                rule.options.neighbors != 0);
   file.require(rule.options.kind <= classifier_kind::knn_rows);
