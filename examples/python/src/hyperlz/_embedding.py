@@ -28,8 +28,8 @@ class LZEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, SequenceEst
     n_landmarks : int, optional
         Measure against only this many training items. By default all are taken, or 1,500 of more than 2,500.
     views : list of dict, optional
-        The ways to turn a series into symbols, each with arguments of `hyperlz.symbolize`. By default they are
-        24 learned alphabets.
+        The ways to turn a series into symbols, each with arguments of `hyperlz.symbolize`. By default there are
+        21, of which 12 are learned alphabets.
     random_state : int, RandomState or None
         Picks the landmarks, and the windows that alphabets are learned from.
     device, n_jobs, progress
