@@ -20,6 +20,13 @@ if(TARGET hyperlz::io AND LibArchive_FOUND)
   target_compile_definitions(hyperlz::io INTERFACE HYPERLZ_HAS_LIBARCHIVE)
 endif()
 
+# Without simdjson, JSON Lines are refused by name.
+find_package(simdjson QUIET)
+if(TARGET hyperlz::io AND TARGET simdjson::simdjson)
+  target_link_libraries(hyperlz::io INTERFACE simdjson::simdjson)
+  target_compile_definitions(hyperlz::io INTERFACE HYPERLZ_HAS_SIMDJSON)
+endif()
+
 find_package(Eigen3 3.4 QUIET NO_MODULE)
 if(ZLIB_FOUND AND TARGET Eigen3::Eigen)
   set(hyperlz_can_learn TRUE)

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 missing=()
-for package in make git zlib1g-dev libarchive-dev libeigen3-dev libcli11-dev doctest-dev libbenchmark-dev libdivsufsort-dev "$@"; do
+for package in make git zlib1g-dev libarchive-dev libsimdjson-dev libeigen3-dev libcli11-dev doctest-dev libbenchmark-dev libdivsufsort-dev "$@"; do
   [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
 done
 ((${#missing[@]})) || exit 0

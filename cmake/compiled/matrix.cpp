@@ -1,8 +1,9 @@
-// A matrix, from its items to its sink.
+// A matrix or its near pairs, from the items to a sink.
 
 #include <hyperlz/lz/detail/automatic_impl.hpp>
 #include <hyperlz/lz/detail/matrix/matrix_impl.hpp>
 #include <hyperlz/lz/detail/matrix/rank_scheduler_impl.hpp>
+#include <hyperlz/lz/detail/near/near_impl.hpp>
 #include <hyperlz/lz/detail/text/packing_impl.hpp>
 
 namespace hyperlz::detail {

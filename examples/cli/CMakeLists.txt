@@ -4,7 +4,7 @@ if(NOT TARGET hyperlz::learn)
 endif()
 
 add_library(hyperlz_commands STATIC command_line.cpp choose_engine.cpp cpu_engine.cpp session.cpp pair_job.cpp
-                                    complexity_command.cpp lz_commands.cpp cluster_command.cpp point_inputs.cpp
+                                    complexity_command.cpp lz_commands.cpp near_commands.cpp cluster_command.cpp point_inputs.cpp
                                     classify_command.cpp evaluation.cpp predict_command.cpp)
 # One file for all of them compiles the headers once.
 set_target_properties(hyperlz_commands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -71,6 +71,8 @@ void add_reading_options(CLI::App& command, settings& options) {
             .add_option("--labels", reading.label_file,
                         "A file with one class a line, for the items or recordings in order")
             ->type_name("FILE"));
+  group(command.add_option("--field", reading.field, "The field of JSON Lines that holds the text (default: text)")
+            ->type_name("NAME"));
   group(command.add_option("--columns", reading.columns, "The columns to use, such as x,y,z or 2-4")
             ->delimiter(',')
             ->allow_extra_args(false)
@@ -171,6 +173,11 @@ class command_line {
                                  run_complexity, ".csv, .tsv, .npy or .arff"));
     add_matrix();
     add_neighbors();
+    add_against(add_near_command("pairs", "All pairs within a distance, exactly", run_pairs));
+    add_near_command("dedupe", "A representative for each item, within a distance of it", run_dedupe)
+        .add_option("--kept", options_.kept,
+                    "Write the representatives as they stand in the input: a file, or a new folder")
+        ->type_name("PATH");
     CLI::App& tree = add_command("tree", "A neighbor-joining tree", run_tree, "Newick");
     add_distance(tree, "lzd-symmetric");
     add_plot(tree, "the tree");
@@ -260,6 +267,15 @@ class command_line {
     add_count(command, "-k", options_.k, "How many")->required();
     add_distance(command, "lzd-symmetric");
     add_against(command);
+  }
+
+  CLI::App& add_near_command(const std::string& name, const std::string& help, void (*action)(const settings&)) {
+    CLI::App& command = add_command(name, help, action, ".csv or .tsv");
+    command.add_option("--within", options_.within, "The greatest distance of a near pair")
+        ->required()
+        ->check(CLI::NonNegativeNumber.description(""));
+    add_distance(command, "lzd-symmetric");
+    return command;
   }
 
   void add_cluster() {

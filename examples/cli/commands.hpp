@@ -7,6 +7,8 @@ namespace hyperlz::cli {
 void run_complexity(const settings& options);
 void run_matrix(const settings& options);
 void run_neighbors(const settings& options);
+void run_pairs(const settings& options);
+void run_dedupe(const settings& options);
 void run_tree(const settings& options);
 void run_cluster(const settings& options);
 void run_classify(const settings& options);

@@ -5,7 +5,7 @@
 
 namespace hyperlz::cli {
 
-pair_job::pair_job(session& run, distance_name formula) : run_{&run}, formula_{formula} {
+pair_job::pair_job(session& run, distance_name formula, bool is_bounded) : run_{&run}, formula_{formula} {
   const settings& options = run.options;
   const bool has_others = !options.against.empty();
   if (has_others) columns_ = run.load_others(options.against, options.reading);
@@ -22,7 +22,7 @@ pair_job::pair_job(session& run, distance_name formula) : run_{&run}, formula_{f
   if (!is_square())
     column_list_ =
         encoded_columns_.emplace(run.host, columns_, symbolizers).view(0, detail::indexes(0, columns_.size()));
-  core_seconds_ = pair_seconds(rows_, columns());
+  core_seconds_ = pair_seconds(rows_, columns()) / (is_bounded ? 200 : 1);
   engine_ = &run.start(what, core_seconds_);
 }
 

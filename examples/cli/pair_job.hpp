@@ -13,10 +13,12 @@
 
 namespace hyperlz::cli {
 
-/// The rows and columns of `matrix`, `neighbors` and `tree`, as sequences, with an engine to measure them.
+/// The rows and columns of `matrix`, `neighbors`, `pairs`, `dedupe` and `tree`, as sequences, with an engine to measure
+/// them.
 class pair_job {
  public:
-  pair_job(session& run, distance_name formula);
+  /// A `bounded` job measures few of its pairs.
+  pair_job(session& run, distance_name formula, bool is_bounded = false);
 
   [[nodiscard]] const dataset& rows() const { return rows_; }
   [[nodiscard]] const dataset& columns() const { return is_square() ? rows_ : columns_; }
@@ -45,6 +47,16 @@ class pair_job {
     auto result = matrix<Value>::for_overwrite(rows().size(), columns().size());
     measure(block_sink<Value>{.storage = result.view()}, result.values().size_bytes());
     return result;
+  }
+
+  void find_pairs(const nearness& near, const pair_sink& sink) {
+    progress_bar bar{run_->options};
+    engine_->find_pairs(row_list_, is_square() ? nullptr : &column_list_, near, sink, run_->run_options_with(bar));
+  }
+
+  std::vector<std::uint32_t> deduplicate(const nearness& near) {
+    progress_bar bar{run_->options};
+    return engine_->deduplicate(row_list_, near, run_->run_options_with(bar));
   }
 
   /// Whether the root has room for the matrix. All ranks ask together.

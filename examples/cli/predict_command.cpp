@@ -17,6 +17,7 @@ io::read_options reading_for(const session& run, const model& learned) {
   options.refuse({"--labels"}, "predict, which uses none");
   io::read_options reading = learned.reading_for_new_files();
   if (given.format != io::item_format::by_extension) reading.format = given.format;
+  if (!given.field.empty()) reading.field = given.field;
   if (!given.label.empty()) reading.label = given.label;
   reading.label_is_optional = given.label.empty();
   if (!given.columns.empty() && reading.format == io::item_format::labeled_lines)

@@ -58,6 +58,8 @@ struct settings {
   bool float32 = false;
   bool class_column = false;
   std::optional<std::size_t> k;
+  double within = 0;
+  std::filesystem::path kept;
 
   hscm_options clustering;
   std::optional<double> time_limit;

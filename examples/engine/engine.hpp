@@ -8,6 +8,7 @@
 #include <hyperlz/core/progress.hpp>
 #include <hyperlz/learn/encoder.hpp>
 #include <hyperlz/lz/block_sink.hpp>
+#include <hyperlz/lz/near_pairs.hpp>
 #include <span>
 #include <string_view>
 #include <variant>
@@ -61,6 +62,10 @@ class engine {
 
   virtual std::vector<count_t> complexities(const sequence_list& items, const run_options& run) = 0;
   virtual void measure(const matrix_request& request, const run_options& run) = 0;
+  virtual void find_pairs(const sequence_list& rows, const sequence_list* columns, const nearness& near,
+                          const pair_sink& sink, const run_options& run) = 0;
+  virtual std::vector<std::uint32_t> deduplicate(const sequence_list& items, const nearness& near,
+                                                 const run_options& run) = 0;
 
   virtual clustering cluster(const point_view& points, const hscm_options& options, optimizer_name optimizer,
                              const fit_inputs& inputs) = 0;

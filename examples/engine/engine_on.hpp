@@ -67,6 +67,21 @@ class engine_on final : public engine {
         *request.rows, request.sink);
   }
 
+  void find_pairs(const sequence_list& rows, const sequence_list* columns, const nearness& near, const pair_sink& sink,
+                  const run_options& run) override {
+    std::visit(
+        [&, this]<class List>(const List& list) {
+          columns != nullptr ? near_pairs_into(exec_, list, std::get<List>(*columns), near, sink, run)
+                             : near_pairs_into(exec_, list, near, sink, run);
+        },
+        rows);
+  }
+
+  std::vector<std::uint32_t> deduplicate(const sequence_list& items, const nearness& near,
+                                         const run_options& run) override {
+    return std::visit([&, this](const auto& list) { return representatives(exec_, list, near, run); }, items);
+  }
+
   clustering cluster(const point_view& points, const hscm_options& options, optimizer_name optimizer,
                      const fit_inputs& inputs) override {
     return std::visit(

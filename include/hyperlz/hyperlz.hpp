@@ -14,6 +14,7 @@
 #include <hyperlz/lz/complexity.hpp>
 #include <hyperlz/lz/distance_matrix.hpp>
 #include <hyperlz/lz/distances.hpp>
+#include <hyperlz/lz/near_pairs.hpp>
 #include <hyperlz/lz/nearest_neighbors.hpp>
 #include <hyperlz/lz/scan.hpp>
 #include <hyperlz/lz/suffix_array.hpp>

@@ -6,6 +6,7 @@
 #include <hyperlz/io/conform.hpp>
 #include <hyperlz/io/fasta.hpp>
 #include <hyperlz/io/formats.hpp>
+#include <hyperlz/io/kept_records.hpp>
 #include <hyperlz/io/newick.hpp>
 #include <hyperlz/io/npy_array.hpp>
 #include <hyperlz/io/nucleotides.hpp>

@@ -126,3 +126,50 @@ TEST_CASE("a failed run says why and leaves earlier output intact") {
   fails("good -o out.csv --device 0,x", "--device takes");
   fails("good -o out.csv --distance euclid", "euclid");
 }
+
+TEST_CASE("hyperlz pairs and dedupe") {
+  const scratch_folder folder;
+  const std::string cat = "the cat sat on a mat";
+  const std::string hat = "the cat sat on a hat";
+  folder.write("t.txt", cat + "\n\n0123456789\n" + hat + "\r\n" + cat + "\n");
+  const outcome pairs = run_hyperlz(folder, "pairs t.txt --format lines --within 0");
+  CHECK(pairs.out.starts_with("first,second,distance\nt.txt:1,t.txt:5,"));
+  CHECK(pairs.says("found 1 pair"));
+  CHECK(run_hyperlz(folder, "pairs t.txt --against t.txt --format lines --within 0.2").says("found 10 pairs"));
+  CHECK(
+      run_hyperlz(folder, "pairs t.txt --format lines --within 0.2 --distance cosine").says("all pairs are measured"));
+  CHECK(run_hyperlz(folder, "dedupe t.txt --format lines --within 0.2").out ==
+        "name,representative\nt.txt:1,t.txt:1\nt.txt:3,t.txt:3\nt.txt:4,t.txt:1\nt.txt:5,t.txt:1\n");
+  CHECK(run_hyperlz(folder, "dedupe t.txt --format lines --within 0.2 --kept t.txt").status == 1);
+
+  const auto kept = [&](const std::string& name, const std::string& contents, const std::string& more = "") {
+    folder.write(name, contents);
+    REQUIRE(run_hyperlz(folder, "dedupe " + name + " --within 0.2 --kept kept.out " + more).status == 0);
+    return folder.read("kept.out");
+  };
+  CHECK(kept("t.txt", cat + "\n\n0123456789\n" + hat + "\n", "--format lines") == cat + "\n\n0123456789\n");
+  CHECK(kept("t.csv", "stars,text\n1,\"a cat,\nand a mat\"\n2,\"a cat,\nand a mat\"\n3,no more\n", "--columns text") ==
+        "stars,text\n1,\"a cat,\nand a mat\"\n3,no more\n");
+  CHECK(kept("t.fa", ">a x\nMKVL\nAAGW\n>b\nMKVLAAGW\n>c\nPQRSTHDE\n") == ">a x\nMKVL\nAAGW\n>c\nPQRSTHDE\n");
+  CHECK(kept("t.fq", "@a\nACGT\n+\n@III\n@b\nACGT\n+\nIIII\n") == "@a\nACGT\n+\n@III\n");
+#ifdef HYPERLZ_HAS_SIMDJSON
+  CHECK(kept("t.jsonl",
+             R"({"id": 1, "body": "caf\u00e9 noir"})"
+             "\n"
+             R"({"body":"café noir","id":2})"
+             "\n",
+             "--field body") == R"({"id": 1, "body": "caf\u00e9 noir"})"
+                                "\n");
+  CHECK(run_hyperlz(folder, "dedupe t.jsonl --within 0").says("t.jsonl:1: there is no string in a field"));
+  folder.write("t.jsonl", "{\"text\": \"a\"}\n{\"text\": \"b\"\n");
+  CHECK(run_hyperlz(folder, "dedupe t.jsonl --within 0").says("t.jsonl:2: the line is not one JSON object"));
+#endif
+
+  folder.write("docs/a", cat);
+  folder.write("docs/more/b", hat);
+  folder.write("docs/more/c", "0123456789");
+  CHECK(run_hyperlz(folder, "dedupe docs --within 0.2 --kept fewer").says("kept 2 of 3 items"));
+  CHECK(folder.read("fewer/more/c") == "0123456789");
+  CHECK(!exists(folder / "fewer/more/b"));
+  CHECK(run_hyperlz(folder, "dedupe docs --within 0.2 --kept fewer").status == 1);
+}

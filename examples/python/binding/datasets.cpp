@@ -106,6 +106,8 @@ io::read_options read_options_from(nb::handle given, io::read_options options) {
       options.format = choice_from<io::item_format>(value, name, io::format_spellings);
     else if (name == "label")
       options.label = bytes_from(nb::str(value));
+    else if (name == "field")
+      options.field = bytes_from(value);
     else if (name == "labels")
       options.label_file = path_from(value);
     else if (name == "group")

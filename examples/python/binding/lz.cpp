@@ -106,6 +106,31 @@ nb::tuple neighbors(const call_options& options, const nb::tuple& sides, nb::han
   return nb::make_tuple(to_numpy(std::move(found.distances)), to_numpy(std::move(found.indexes)));
 }
 
+/// Any pairs may have to be measured, so these get a thread of their own as soon as a matrix would.
+nb::tuple pairs_within(const call_options& options, const nb::tuple& sides, double within, nb::handle distance) {
+  const auto items = hold(sides);
+  const std::vector<near_pair> pairs =
+      call(options, items->pair_seconds(), [items, near = nearness{within, distance_from(distance)}](job& on) {
+        return detail::collect_pairs({}, [&](const pair_sink& sink) {
+          on.worker().find_pairs(items->rows(), items->columns(), near, sink, on.options());
+        });
+      });
+  auto indexes = matrix<std::uint32_t>::for_overwrite(pairs.size(), 2);
+  std::vector<double> distances(pairs.size());
+  for (std::size_t at = 0; at < pairs.size(); ++at)
+    std::tie(indexes(at, 0), indexes(at, 1), distances[at]) =
+        std::tuple{pairs[at].first, pairs[at].second, pairs[at].distance};
+  return nb::make_tuple(to_numpy(std::move(indexes)), to_numpy(std::move(distances)));
+}
+
+nb::object deduplicate(const call_options& options, const nb::tuple& sides, double within, nb::handle distance) {
+  const auto items = hold(sides);
+  return to_numpy(
+      call(options, items->pair_seconds(), [items, near = nearness{within, distance_from(distance)}](job& on) {
+        return on.worker().deduplicate(items->rows(), near, on.options());
+      }));
+}
+
 nb::str newick(const call_options& options, const host_matrix& distances, nb::handle names) {
   return to_text(
       call(options, 1e-7 * static_cast<double>(distances.size()), [distances, leaves = strings_from(names)](job& on) {
@@ -162,6 +187,8 @@ void bind_lz(nb::module_& module) {
     return (is_single ? matrix_of<float> : matrix_of<double>)(options, sides, distance_from(distance));
   });
   module.def("neighbors", neighbors);
+  module.def("pairs_within", pairs_within);
+  module.def("deduplicate", deduplicate);
   module.def("newick", newick);
   module.def("complexities_on_gpu", complexities_on_gpu);
   module.def("matrix_on_gpu", matrix_on_gpu);

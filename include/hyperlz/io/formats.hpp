@@ -17,9 +17,9 @@ namespace hyperlz {
 namespace io {
 
 /// In the order of `item_format`.
-inline constexpr std::array<std::string_view, 13> format_spellings{
-    "auto", "bytes", "lines", "labeled-lines", "fasta", "table",  "rows",
-    "ts",   "arff",  "npy",   "tsplib",        "fastq", "genbank"};
+inline constexpr std::array<std::string_view, 14> format_spellings{
+    "auto", "bytes", "lines", "labeled-lines", "fasta", "table",   "rows",
+    "ts",   "arff",  "npy",   "tsplib",        "fastq", "genbank", "jsonl"};
 
 inline bool holds_residues(item_format format) {
   return format == item_format::fasta || format == item_format::fastq || format == item_format::genbank;
@@ -39,6 +39,7 @@ inline item_format format_of(const std::filesystem::path& path, const read_optio
     return item_format::fasta;
   if (is_among(extension, {".fastq", ".fq"})) return item_format::fastq;
   if (is_among(extension, {".gb", ".gbk", ".gbff", ".genbank", ".embl"})) return item_format::genbank;
+  if (is_among(extension, {".jsonl", ".ndjson"})) return item_format::jsonl;
   if (extension == ".ts") return item_format::ts;
   if (extension == ".arff") return item_format::arff;
   if (extension == ".npy") return item_format::npy;
@@ -100,7 +101,8 @@ inline void refuse_unused_options(const io::read_options& options, std::span<con
     throw input_error{file + " is read as " + spelling_of(formats.front()) + ", to which " + option +
                       " does not apply; --format names another format"};
   };
-  require(!options.label.empty(), "--label", {table, rows, npy, arff, lines, labeled_lines});
+  require(!options.label.empty(), "--label", {table, rows, npy, arff, lines, labeled_lines, jsonl});
+  require(!options.field.empty(), "--field", {jsonl});
   require(!options.group.empty(), "--group", {table, rows, npy});
   require(!options.columns.empty(), "--columns", {table, rows, npy});
   require(options.separator.has_value(), "--separator", {table, rows});
@@ -109,7 +111,7 @@ inline void refuse_unused_options(const io::read_options& options, std::span<con
   require(options.axes.has_value(), "--axes", {npy});
   require(options.fasta_by_file, "--by-file", {fasta, fastq, genbank});
   require(options.both_strands, "--both-strands", {fasta, fastq, genbank});
-  require(options.characters, "--characters", {by_extension, bytes, lines, labeled_lines, table});
+  require(options.characters, "--characters", {by_extension, bytes, lines, labeled_lines, table, jsonl});
 }
 
 }  // namespace detail

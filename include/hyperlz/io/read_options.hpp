@@ -26,6 +26,7 @@ enum class item_format : std::uint8_t {
   tsplib,
   fastq,
   genbank,  ///< Or EMBL
+  jsonl,    ///< A JSON object on each line, with a text in one field
 };
 
 enum class missing_rule : std::uint8_t {
@@ -75,6 +76,7 @@ struct read_options {
   std::filesystem::path group_file{};
 
   std::size_t memory = 0;  ///< What a compressed file may expand to; by default, half of what is available
+  std::string field{};     ///< Of a JSON object, that holds its text; by default `text`. `label` names another.
 };
 
 /// For files to be compared with the `earlier` items, which were read with `options`. New files need no labels.

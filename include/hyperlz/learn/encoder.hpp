@@ -1,6 +1,5 @@
 #pragma once
 
-#include <numeric>
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
@@ -10,6 +9,7 @@
 #include <hyperlz/exec/executor_ref.hpp>
 #include <hyperlz/learn/symbolizer.hpp>
 #include <hyperlz/lz/any_distance.hpp>
+#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>

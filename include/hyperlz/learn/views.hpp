@@ -59,7 +59,8 @@ inline std::vector<symbolizer_options> value_views() {
 namespace detail {
 
 /// Some classes differ more in their values than in their shapes.
-inline std::vector<symbolizer_options> with_value_views(std::vector<symbolizer_options> views, const std::vector<symbolizer_options>& more) {
+inline std::vector<symbolizer_options> with_value_views(std::vector<symbolizer_options> views,
+                                                        const std::vector<symbolizer_options>& more) {
   for (symbolizer_options view : more) {
     view.lengths = length_rule::bounded;
     view.number = views.size();
@@ -71,15 +72,18 @@ inline std::vector<symbolizer_options> with_value_views(std::vector<symbolizer_o
 }  // namespace detail
 
 /// For a learner that weighs its views, and keeps the best.
-inline std::vector<symbolizer_options> classifier_views() { return detail::with_value_views(learned_views(), value_views()); }
+inline std::vector<symbolizer_options> classifier_views() {
+  return detail::with_value_views(learned_views(), value_views());
+}
 
-/// For a learner that has no classes to weigh its views by: twelve learned ones, and nine of values. Those are the levels
-/// in 10 bins, and blocks of 2 and 3 instants as levels and as changes in 4 and 10 bins.
+/// For a learner that has no classes to weigh its views by: twelve learned ones, and nine of values. Those are the
+/// levels in 10 bins, and blocks of 2 and 3 instants as levels and as changes in 4 and 10 bins.
 inline std::vector<symbolizer_options> default_views() {
   std::vector<symbolizer_options> views{{.bins = 10}};
   for (const std::size_t block : {2U, 3U}) {
     for (const std::uint8_t differences : {std::uint8_t{0}, std::uint8_t{1}}) {
-      for (const std::size_t bins : {4U, 10U}) views.push_back({.bins = bins, .block = block, .differences = differences});
+      for (const std::size_t bins : {4U, 10U})
+        views.push_back({.bins = bins, .block = block, .differences = differences});
     }
   }
   return detail::with_value_views(learned_views(12), views);

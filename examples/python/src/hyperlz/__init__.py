@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from . import _core
 from ._complexity import complexity, normalized_complexity, phrase_boundaries
 from ._dataset import Dataset, Points
-from ._distances import distance_matrix, nearest_neighbors, pair_counts, tree
+from ._distances import dedupe, distance_matrix, near_pairs, nearest_neighbors, pair_counts, tree
 from ._reading import read, read_points
 from ._running import gpu_count, release
 from ._symbolize import symbolize
@@ -24,8 +24,10 @@ __all__ = [
     "LZEmbedding",
     "Points",
     "complexity",
+    "dedupe",
     "distance_matrix",
     "gpu_count",
+    "near_pairs",
     "nearest_neighbors",
     "normalized_complexity",
     "pair_counts",

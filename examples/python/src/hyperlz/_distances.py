@@ -135,6 +135,58 @@ def nearest_neighbors(
     return distances, indices
 
 
+def near_pairs(
+    rows: Items,
+    columns: Items | None = None,
+    *,
+    within: float,
+    distance: str = "lzd-symmetric",
+    device: Device = None,
+    n_jobs: int | None = None,
+    progress: Progress = False,
+) -> tuple[Array, Array]:
+    """Exactly the pairs at a distance of at most `within`, and the pairs of equal items.
+
+    For "lzd-symmetric" below 0.5, a bound spares most other pairs. Otherwise all are measured. Without `columns`, each
+    pair of rows comes once, with the earlier row first. The other arguments are those of `distance_matrix`, but items on
+    a GPU are copied to the host.
+
+    Returns
+    -------
+    pairs, distances : a NumPy array with the two indices of each pair, in order, and one with their distances
+
+    Examples
+    --------
+    >>> near_pairs(["the cat sat on a mat", "0123456789", "the cat sat on a hat"], within=0.2)[0].tolist()
+    [[0, 2]]
+    """
+    sides = _sides(rows, columns, "cpu")
+    return _core.pairs_within(call_options(device, n_jobs, progress), sides.on_host(), within, distance)
+
+
+def dedupe(
+    items: Items,
+    *,
+    within: float,
+    distance: str = "lzd-symmetric",
+    device: Device = None,
+    n_jobs: int | None = None,
+    progress: Progress = False,
+) -> Array:
+    """The index of each item's representative, which is near it. No two representatives are near each other.
+
+    In order, an item represents itself unless an earlier representative is near it. The arguments are those of
+    `near_pairs`.
+
+    Examples
+    --------
+    >>> dedupe(["the cat sat on a mat", "0123456789", "the cat sat on a hat"], within=0.2).tolist()
+    [0, 1, 0]
+    """
+    sides = _sides(items, None, "cpu")
+    return _core.deduplicate(call_options(device, n_jobs, progress), sides.on_host(), within, distance)
+
+
 def tree(
     items: Items,
     names: Iterable[Any] | None = None,

@@ -20,6 +20,7 @@ Path: TypeAlias = str | bytes | os.PathLike[str]
 class ReadOptions(TypedDict, total=False):
     format: str
     label: str | int
+    field: str
     labels: Path
     group: str | int
     groups: Path
@@ -72,9 +73,9 @@ def read(
     n_jobs : int, optional
         CPU threads.
     **options
-        The command's options for reading, with an underscore for a hyphen: format, label, labels, group, groups,
-        columns, separator, header, window, step, missing, axes, by_file, both_strands, as_written and characters.
-        Columns are names, or numbers from 1.
+        The command's options for reading, with an underscore for a hyphen: format, field, label, labels, group,
+        groups, columns, separator, header, window, step, missing, axes, by_file, both_strands, as_written and
+        characters. Columns are names, or numbers from 1.
 
     Notes
     -----

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <hyperlz/io/detail/arff_series.hpp>
 #include <hyperlz/io/detail/array_series.hpp>
+#include <hyperlz/io/detail/json_lines.hpp>
 #include <hyperlz/io/detail/recording_breaks.hpp>
 #include <hyperlz/io/detail/table_series.hpp>
 #include <hyperlz/io/detail/texts.hpp>
@@ -33,8 +34,8 @@ inline opened_file open_source(const file_job& job) {
   const bool are_raw = earlier != nullptr && !earlier->has_series() && !earlier->has_records;
   io::item_format format = io::format_of(job.file->path, options);
   // Models of earlier versions took whole, and as stored, some files that now have a reader.
-  if (format == tsplib ||
-      (are_raw && !is_named && io::holds_residues(format) && io::format_of(earlier->names.front(), {}) == format))
+  if (format == tsplib || (are_raw && !is_named && (io::holds_residues(format) || format == jsonl) &&
+                           io::format_of(earlier->names.front(), {}) == format))
     format = by_extension;
   if (are_raw && format == by_extension && !compression_of(earlier->sequences.front().substr(0, 10)).empty())
     format = bytes;
@@ -107,6 +108,7 @@ inline file_contents read_file(opened_file opened, file_job& job) {
     case fasta: return read_records(fasta_records(io::line_reader{std::move(file)}), job);
     case fastq: return read_records(fastq_records(io::line_reader{std::move(file)}), job);
     case genbank: return read_records(genbank_records(io::line_reader{std::move(file)}), job);
+    case jsonl: return read_json_lines(std::move(file), job);
     case table: return read_table(std::move(file), job);
     case rows: return read_rows(std::move(file), job);
     case ts: return read_ts(std::move(file), job);

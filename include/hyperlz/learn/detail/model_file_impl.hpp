@@ -97,8 +97,9 @@ void fields(archive<Reads>& file, maybe_const<read_options> auto& value) {
        value.keep_remainder, value.missing, value.fasta_by_file, value.both_strands);
   // Before version 3, letters stood as written and a class's rows were joined.
   if constexpr (Reads) value.as_written = value.join_runs = true;
-  if (file.version >= 3) file(value.as_written, value.characters, value.join_runs, value.axes, value.group);
-  file.require(value.format <= item_format::genbank);
+  if (file.version >= 3)
+    file(value.as_written, value.characters, value.join_runs, value.axes, value.group, value.field);
+  file.require(value.format <= item_format::jsonl);
 }
 
 /// A distance of the user's own must be in `value` before it is read.

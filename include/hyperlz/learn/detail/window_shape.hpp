@@ -24,8 +24,9 @@ struct window_shape {
     const double widest =
         0.9 * (static_cast<double>(length) - 1) / static_cast<double>(std::max<std::size_t>(taps - 1, 1));
     const auto dilation = static_cast<std::size_t>(std::pow(std::max(widest, 1.0), options.span));
-    // Coarse views are short and cheap. Only the finest look at every instant of a long series.
-    const std::size_t sparse = options.span > 0.25 ? std::min(length / 96, 4 * dilation) : 1;
+    // Coarse views are short and cheap. Only the finest look at all of a long series.
+    const std::size_t sparse =
+        options.span > 0.25 ? std::min(length / 96, 4 * dilation) : std::min<std::size_t>(length / 256, 2);
     return {taps, dilation, std::max({std::min(dilation / 2 + 1, length / 24), sparse, std::size_t{1}})};
   }
 };
