@@ -25,7 +25,7 @@ endfunction()
 
 hyperlz_add_test(exec test_main exec/thread_pool_test.cpp exec/unoptimized.cpp)
 set_source_files_properties(exec/unoptimized.cpp PROPERTIES COMPILE_OPTIONS -O0)
-hyperlz_add_test(lz test_main lz/complexity_test.cpp lz/distance_matrix_test.cpp lz/near_pairs_test.cpp)
+hyperlz_add_test(lz test_main lz/complexity_test.cpp lz/distance_matrix_test.cpp lz/divergence_test.cpp lz/near_pairs_test.cpp)
 hyperlz_add_test(searchers test_main lz/searchers_test.cpp)
 hyperlz_add_test(cluster test_main cluster/hscm_test.cpp cluster/anneal_test.cpp)
 hyperlz_add_test(io test_main io/read_sequences_test.cpp io/read_numbers_test.cpp io/write_test.cpp)

@@ -1,9 +1,8 @@
-// A matrix or its near pairs, from the items to a sink.
+// A matrix, from its items to its sink.
 
 #include <hyperlz/lz/detail/automatic_impl.hpp>
 #include <hyperlz/lz/detail/matrix/matrix_impl.hpp>
 #include <hyperlz/lz/detail/matrix/rank_scheduler_impl.hpp>
-#include <hyperlz/lz/detail/near/near_impl.hpp>
 #include <hyperlz/lz/detail/text/packing_impl.hpp>
 
 namespace hyperlz::detail {

@@ -179,7 +179,7 @@ class command_line {
                     "Write the representatives as they stand in the input: a file, or a new folder")
         ->type_name("PATH");
     CLI::App& tree = add_command("tree", "A neighbor-joining tree", run_tree, "Newick");
-    add_distance(tree, "lzd-symmetric");
+    add_distance(tree, "jukes-cantor for nucleotides that allow it, or else lzd-symmetric");
     add_plot(tree, "the tree");
     add_cluster();
     add_classify();

@@ -50,8 +50,10 @@ std::string heat_map_of(const pair_job& job, const ReadRow& read_row, std::size_
   std::vector<Number> whole_row(job.columns().size());
   for (std::size_t row = 0; row < shown.rows(); ++row) {
     read_row(rows.items[row], std::span{whole_row});
-    std::ranges::transform(columns.items, shown.row(row).begin(),
-                           [&](std::size_t column) { return whole_row[column]; });
+    std::ranges::transform(columns.items, shown.row(row).begin(), [&](std::size_t column) {
+      // A saturated pair is drawn as far as any can be.
+      return std::isinf(whole_row[column]) ? 0.35 : static_cast<double>(whole_row[column]);
+    });
   }
   io::heat_map_axis down{rows.names, rows.labels, detail::indexes(0, shown.rows())};
   io::heat_map_axis across{columns.names, columns.labels, detail::indexes(0, shown.columns())};
@@ -121,6 +123,15 @@ bool are_assemblies(const dataset& items) {
   return lengths.size() > 1 && lengths.size() < items.size() &&
          (has_contigs || (items.kind == sequence_kind::nucleotides &&
                           2 * std::ranges::count_if(lengths, is_uneven) > std::ssize(lengths)));
+}
+
+/// The names of the first pair whose distance is infinite, if there is one.
+std::string saturated_pair(const matrix<double>& distances, const dataset& items) {
+  const auto at =
+      static_cast<std::size_t>(std::ranges::find(distances.values(), HUGE_VAL) - distances.values().begin());
+  if (at == distances.values().size()) return {};
+  return detail::in_quotes(items.names[at / items.size()]) + " and " +
+         detail::in_quotes(items.names[at % items.size()]);
 }
 
 void refuse_unmeant_leaves(const settings& options, const dataset& items) {
@@ -196,8 +207,26 @@ void run_tree(const settings& options) {
   pair_job job{run, options.distance.value_or(distance_name::lzd_symmetric)};
   refuse_unmeant_leaves(options, job.rows());
   job.require_memory(sizeof(double));
-  if (!options.is_root()) return job.measure(block_sink<double>{}, 0);
-  const tree branches = neighbor_joining(run.pool, job.whole_matrix<double>());
+  const auto measure = [&](distance_name formula) {
+    job.use(formula);
+    if (options.is_root()) return job.whole_matrix<double>();
+    job.measure(block_sink<double>{}, 0);
+    return matrix<double>{};
+  };
+  const bool are_genomes = job.rows().kind == sequence_kind::nucleotides;
+  matrix<double> distances =
+      measure(options.distance.value_or(are_genomes ? distance_name::jukes_cantor : distance_name::lzd_symmetric));
+  if (const std::string pair = saturated_pair(distances, job.rows()); options.peers.any(!pair.empty())) {
+    if (options.distance) throw input_error{pair + " are too far apart or too short to estimate their divergence"};
+    say(options,
+        pair + " are too far apart or too short to estimate their divergence, so the tree is of lzd-symmetric");
+    distances = {};
+    distances = measure(distance_name::lzd_symmetric);
+  } else if (are_genomes && !options.distance) {
+    say(options, "branch lengths are estimated substitutions a site");
+  }
+  if (!options.is_root()) return;
+  const tree branches = neighbor_joining(run.pool, std::move(distances));
   run.save(options.output, io::to_newick(branches, job.rows().names));
   if (!options.plot.empty())
     run.save(options.plot, io::tree_svg("Neighbor-joining tree", branches, job.rows().names, job.rows().labels));

@@ -24,6 +24,8 @@ class pair_job {
   [[nodiscard]] const dataset& columns() const { return is_square() ? rows_ : columns_; }
   [[nodiscard]] bool is_square() const { return columns_.size() == 0; }
 
+  void use(distance_name formula) { formula_ = formula; }
+
   /// Whether the job is long enough that its progress is worth saving beside the output. All ranks agree.
   [[nodiscard]] bool is_worth_saving() const;
 

@@ -75,9 +75,9 @@ TEST_CASE("annealing gives the same result on any number of threads and ranks") 
 #ifdef NDEBUG
 TEST_CASE("smoothing, more effort and the policy's steps each lower the annealed objective") {
   const serial exec;
-  const blobs set{12'000, 12, 1, 5, 0};
+  const blobs set{12'000, 4, 1, 5, 0};
   const auto objective = [&](hscm_options options) {
-    options.clusters = 120;
+    options.clusters = 360;
     return anneal(exec, set.points.view(), options).objective;
   };
   const double usual = objective({.effort = 0.2});

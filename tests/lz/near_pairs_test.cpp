@@ -113,7 +113,7 @@ TEST_CASE("near pairs of other distances, of wide symbols, in little memory and 
   std::vector<std::u32string> wide;
   for (const std::string& item : items) {
     for (std::u32string& own = wide.emplace_back(); const char symbol : item)
-      own += static_cast<char32_t>(symbol) << 20;
+      own.push_back(static_cast<char32_t>((symbol & 0xff) << 20));
   }
   CHECK(near_pairs(exec, wide, {0.1}) == expected);
   CHECK(near_pairs(exec, items, {0.1}, {.memory = 2'000'000}) == expected);

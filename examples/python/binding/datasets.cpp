@@ -22,6 +22,7 @@ std::filesystem::path path_from(nb::handle path) { return bytes_from(path); }
 nb::dict traits_of(const dataset& items) {
   nb::dict traits;
   traits["kind"] = std::to_underlying(items.kind);
+  traits["has_nucleotides"] = items.kind == sequence_kind::nucleotides;
   traits["has_records"] = items.has_records;
   traits["has_targets"] = items.has_targets;
   traits["channels"] = to_texts(items.channels);

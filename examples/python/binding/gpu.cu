@@ -30,6 +30,9 @@ struct two_way_distance {
       case distance_name::otu_d1_star: return otu_d1_star{}(c);
       case distance_name::otu_d1_star2: return otu_d1_star2{}(c);
       case distance_name::cosine: return cosine{}(c);
+      case distance_name::containment: return containment{}(c);
+      case distance_name::divergence: return divergence{}(c);
+      case distance_name::jukes_cantor: return jukes_cantor{}(c);
       case distance_name::lzd: return lzd{}(c);
       case distance_name::lzd_symmetric: break;
     }

@@ -91,8 +91,7 @@ inline symbolizer_options symbol_options_from(nb::handle given) {
       field = number_from<T>(nb::isinstance<nb::bool_>(value) ? nb::int_(value) : value, name);
     }
   });
-  if (left.size() != 0)
-    throw input_error{std::string{"a view has no option '"} + nb::str(left.keys()[0]).c_str() + "'"};
+  if (!left.empty()) throw input_error{std::string{"a view has no option '"} + nb::str(left.keys()[0]).c_str() + "'"};
   return options;
 }
 

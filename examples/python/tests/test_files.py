@@ -126,3 +126,17 @@ def test_bad_files_name_their_cause(tmp_path):
         hyperlz.LZClassifier.load(tmp_path / "bad.csv")
     with pytest.raises(OSError, match="absent"):
         hyperlz.LZClassifier().fit(["a", "b"], [0, 1]).save(tmp_path / "absent" / "model")
+
+
+def test_trees_of_nucleotides_have_substitutions_unless_a_pair_is_saturated(rng, command, tmp_path):
+    genome = rng.integers(4, size=20_000)
+    changed = [np.where(rng.random(len(genome)) < 0.02, (genome + 1) % 4, genome) for _ in range(3)]
+    for name, sequences in {"near": changed, "far": [*changed, rng.integers(4, size=20_000)]}.items():
+        records = (f">s{number}\n{''.join('ACGT'[base] for base in each)}\n" for number, each in enumerate(sequences))
+        (tmp_path / f"{name}.fa").write_text("".join(records))
+        assert command(f"tree {name}.fa") == hyperlz.tree(hyperlz.read(tmp_path / f"{name}.fa"))
+    near, far = (hyperlz.read(tmp_path / f"{name}.fa") for name in ("near", "far"))
+    assert float(hyperlz.tree(near).split(":")[1].split(",")[0]) == pytest.approx(0.02, rel=0.2)
+    assert hyperlz.tree(far) == hyperlz.tree(far, distance="lzd-symmetric")
+    with pytest.raises(ValueError, match="from 's0' to 's3' is infinite"):
+        hyperlz.tree(far, distance="divergence")

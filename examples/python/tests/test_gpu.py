@@ -49,7 +49,18 @@ def test_counts_stay_on_the_gpu(rng, to_gpu, dtype, scale):
 def test_distances_stay_on_the_gpu(rng, to_gpu):
     host = rng.integers(4, size=(70, 300), dtype=np.uint8)
     items = to_gpu(host)
-    for name in ("lzd", "lzd-symmetric", "cosine", "otu-d", "otu-d-star", "otu-d1", "otu-d1-star", "otu-d1-star2"):
+    for name in (
+        "lzd",
+        "lzd-symmetric",
+        "cosine",
+        "containment",
+        "divergence",
+        "otu-d",
+        "otu-d-star",
+        "otu-d1",
+        "otu-d1-star",
+        "otu-d1-star2",
+    ):
         for dtype in ("float32", "float64"):
             expected = hyperlz.distance_matrix(host[:9], host, name, dtype=dtype)
             assert_allclose(back(hyperlz.distance_matrix(items[:9], items, name, dtype=dtype), items), expected, 1e-6)

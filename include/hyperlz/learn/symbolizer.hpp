@@ -62,7 +62,7 @@ struct symbolizer {
     if (options.scheme == symbol_scheme::learned) {
       if (edges.size() != 1)
         throw input_error{"a learned alphabet joins the channels, and has no symbols for one of them"};
-      return (*this)(signal);
+      return learned_letters(signal);
     }
     std::vector<double> values = detail::prepared_channel(limit.part_of(signal, options.number), number, options);
     if (options.scheme == symbol_scheme::ordinal) return detail::ordinal_patterns(values, options);
@@ -93,10 +93,7 @@ struct symbolizer {
   /// All channels, interleaved. Each has its own alphabet, except in the paper's words. A learned letter stands for
   /// several channels.
   std::u16string operator()(series_view signal) const {
-    if (options.scheme == symbol_scheme::learned) {
-      check(signal);
-      return alphabet.write(limit.part_of(signal, options.number), options);
-    }
+    if (options.scheme == symbol_scheme::learned) return learned_letters(signal);
     const bool words = options.scheme == symbol_scheme::paper;
     const std::size_t stride = edges.size() + (words ? 1 : 0);
     const std::size_t alphabet_size = std::max<std::size_t>(1, edges.size() * options.levels());
@@ -116,6 +113,11 @@ struct symbolizer {
   }
 
  private:
+  [[nodiscard]] std::u16string learned_letters(series_view signal) const {
+    check(signal);
+    return alphabet.write(limit.part_of(signal, options.number), options);
+  }
+
   void check(series_view signal) const {
     if (signal.columns() == edges.size()) return;
     throw input_error{"a series has " + std::to_string(signal.columns()) + " channels, but the training data had " +

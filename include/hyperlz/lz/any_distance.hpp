@@ -18,6 +18,8 @@ struct pair_row {
   const count_t* xy;
   const count_t* yx;  ///< Read only by a distance that needs it
   std::size_t size;
+  double x_length;
+  const double* y_lengths;
 };
 
 /// Any `distance` behind one type, or a built-in one by its name. It takes a row of pairs at a time, so the indirect
@@ -50,7 +52,7 @@ class any_distance {
     const auto xy = static_cast<count_t>(counts.xy);
     const auto yx = static_cast<count_t>(counts.yx);
     double value = 0;
-    (*this)({counts.x, &counts.y, &xy, &yx, 1}, &value);
+    (*this)({counts.x, &counts.y, &xy, &yx, 1, counts.x_length, &counts.y_length}, &value);
     return value;
   }
 
@@ -62,8 +64,8 @@ class any_distance {
     const Distance& measure = *static_cast<const Distance*>(erased);
     for (std::size_t at = 0; at < pairs.size; ++at) {
       const double yx = needs_yx<Distance> ? pairs.yx[at] : 0;
-      out[at] =
-          static_cast<double>(measure(pair_complexity{pairs.x, pairs.y[at], static_cast<double>(pairs.xy[at]), yx}));
+      out[at] = static_cast<double>(measure(pair_complexity{pairs.x, pairs.y[at], static_cast<double>(pairs.xy[at]), yx,
+                                                            pairs.x_length, pairs.y_lengths[at]}));
     }
   }
 

@@ -11,13 +11,20 @@ namespace hyperlz {
 /// A number of LZ76 phrases.
 using count_t = std::uint32_t;
 
-/// c(X), c(Y), c(XY) and c(YX) for row X and column Y. They are whole numbers, held as doubles so that
-/// formulas can subtract and divide them as written.
+/// c(X), c(Y), c(XY), c(YX) and the two lengths, for row X and column Y. They are whole numbers, held as doubles so
+/// that formulas can subtract and divide them as written.
 struct pair_complexity {
   double x = 0;
   double y = 0;
   double xy = 0;
   double yx = 0;  ///< 0 for a distance that declares `needs_yx = false`
+  double x_length = 0;
+  double y_length = 0;
+
+  /// The same pair in the other order.
+  [[nodiscard]] HYPERLZ_HOST_DEVICE constexpr pair_complexity mirrored() const {
+    return {y, x, yx, xy, y_length, x_length};
+  }
 };
 
 /// Turns a pair's counts into a number. It runs on several threads at once, where the result goes. So a result
@@ -103,6 +110,13 @@ struct cosine {
     if (c.x == 0 && c.y == 0) return 0;
     const double shared = c.x + c.y - (c.xy + c.yx) / 2;
     return detail::greater(0.0, 1 - detail::ratio(shared, sqrt(c.x * c.y)));
+  }
+};
+
+/// (c(YX) − c(Y)) / c(X): the share of X's phrases that Y does not explain. It is near 0 for a fragment X of a whole Y.
+struct containment {
+  HYPERLZ_HOST_DEVICE constexpr double operator()(const pair_complexity& c) const {
+    return c.x == 0 ? 0 : (c.yx - c.y) / c.x;
   }
 };
 

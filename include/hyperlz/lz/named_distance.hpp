@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <hyperlz/lz/distances.hpp>
+#include <hyperlz/lz/divergence.hpp>
 #include <optional>
 #include <string_view>
 #include <tuple>
@@ -18,21 +19,31 @@ enum class distance_name : std::uint8_t {
   otu_d1,
   otu_d1_star,
   otu_d1_star2,
-  cosine
+  cosine,
+  containment,
+  divergence,
+  jukes_cantor,
 };
 
 /// In the order of `distance_name`.
-inline constexpr std::array<std::string_view, 8> distance_spellings{
-    "lzd", "lzd-symmetric", "otu-d", "otu-d-star", "otu-d1", "otu-d1-star", "otu-d1-star2", "cosine"};
+inline constexpr std::array<std::string_view, 11> distance_spellings{
+    "lzd",          "lzd-symmetric", "otu-d",       "otu-d-star", "otu-d1",      "otu-d1-star",
+    "otu-d1-star2", "cosine",        "containment", "divergence", "jukes-cantor"};
 
 constexpr bool is_symmetric(distance_name name) {
-  return name != distance_name::lzd && name != distance_name::otu_d1_star;
+  return name != distance_name::lzd && name != distance_name::otu_d1_star && name != distance_name::containment;
+}
+
+/// Whether it is infinite for some pairs.
+constexpr bool saturates(distance_name name) {
+  return name == distance_name::divergence || name == distance_name::jukes_cantor;
 }
 
 namespace detail {
 
 /// In the order of `distance_name`.
-using named_distances = std::tuple<lzd, lzd_symmetric, otu_d, otu_d_star, otu_d1, otu_d1_star, otu_d1_star2, cosine>;
+using named_distances = std::tuple<lzd, lzd_symmetric, otu_d, otu_d_star, otu_d1, otu_d1_star, otu_d1_star2, cosine,
+                                   containment, divergence, jukes_cantor>;
 
 }  // namespace detail
 

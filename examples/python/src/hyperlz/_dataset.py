@@ -50,6 +50,11 @@ class Dataset(Sequence[Any]):
         """Whether the items are series of numbers."""
         return not isinstance(self.items[0], bytes | str)
 
+    @property
+    def has_nucleotides(self) -> bool:
+        """Whether the items are nucleotides, each followed by its reverse complement."""
+        return bool(self._traits["has_nucleotides"])
+
 
 @dataclass(frozen=True, eq=False)
 class Points:

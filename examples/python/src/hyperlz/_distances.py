@@ -76,7 +76,9 @@ def distance_matrix(
         with the defaults of `symbolize`.
     distance : str
         "lzd", "lzd-symmetric", "cosine", "otu-d", "otu-d-star", "otu-d1", "otu-d1-star" or "otu-d1-star2".
-        "lzd" is not symmetric, and an item is often a little above 0 from itself.
+        "lzd" is not symmetric, and an item is often a little above 0 from itself. "containment" is near 0 where the row
+        is a fragment of the column. For nucleotides, "divergence" estimates the share of changed sites, and
+        "jukes-cantor" the substitutions a site; both are infinite for a pair that is too far apart to tell.
     dtype : float64 or float32
     device, n_jobs, progress
         As for `complexity`.
@@ -148,8 +150,8 @@ def near_pairs(
     """Exactly the pairs at a distance of at most `within`, and the pairs of equal items.
 
     For "lzd-symmetric" below 0.5, a bound spares most other pairs. Otherwise all are measured. Without `columns`, each
-    pair of rows comes once, with the earlier row first. The other arguments are those of `distance_matrix`, but items on
-    a GPU are copied to the host.
+    pair of rows comes once, with the earlier row first. The other arguments are those of `distance_matrix`, but items
+    on a GPU are copied to the host.
 
     Returns
     -------
@@ -191,14 +193,15 @@ def tree(
     items: Items,
     names: Iterable[Any] | None = None,
     *,
-    distance: str = "lzd-symmetric",
+    distance: str | None = None,
     device: Device = None,
     n_jobs: int | None = None,
     progress: Progress = False,
 ) -> str:
     """The neighbor-joining tree of the items, in Newick format.
 
-    The leaves have `names`, or else the names in a `Dataset`, or else numbers from 0. With
+    The leaves have `names`, or else the names in a `Dataset`, or else numbers from 0. The default distance is
+    "jukes-cantor" for a `Dataset` of nucleotides in which no pair is saturated, and otherwise "lzd-symmetric". With
     ``distance="precomputed"``, `items` is a square matrix. The other arguments are those of `distance_matrix`.
 
     Examples
@@ -217,9 +220,18 @@ def tree(
         raise ValueError("a tree needs at least two items")
     if (commonest := Counter(leaves).most_common(1)[0])[1] > 1:
         raise ValueError(f"two leaves would be named {commonest[0]!r}")
-    if distance != "precomputed":
-        items = distance_matrix(items, None, distance, device=device, n_jobs=n_jobs, progress=progress)
-    distances = np.ascontiguousarray(as_numpy(items), np.float64)
+    are_genomes = isinstance(items, Dataset) and items.has_nucleotides
+    for name in [distance] if distance else ["jukes-cantor"] * are_genomes + ["lzd-symmetric"]:
+        if name == "precomputed":
+            found = items
+        else:
+            found = distance_matrix(items, None, name, device=device, n_jobs=n_jobs, progress=progress)
+        distances = np.ascontiguousarray(as_numpy(found), np.float64)
+        if not np.isinf(distances).any():
+            break
     if distances.shape != (len(leaves), len(leaves)):
         raise ValueError(f"the distances must be a square matrix, not of shape {distances.shape}")
+    if len(saturated := np.argwhere(np.isinf(distances))):
+        first, second = saturated[0]
+        raise ValueError(f"the distance from {leaves[first]!r} to {leaves[second]!r} is infinite")
     return _core.newick(call_options(n_jobs=n_jobs), distances, leaves)

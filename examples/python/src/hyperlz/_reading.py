@@ -110,7 +110,8 @@ def read(
         found["traits"]["channels"],
         found["notes"],
         _traits=found["traits"],
-        _options=settings, _model=model,
+        _options=settings,
+        _model=model,
     )
 
 

@@ -75,7 +75,14 @@ def symbolize(
     """
     cases, is_lone = _cases(series, "series")
     blocks = as_blocks(cases, "series")
-    settings = {"scheme": scheme, "block": block, "differences": differences, "delay": delay, "span": span, "norm": norm}
+    settings = {
+        "scheme": scheme,
+        "block": block,
+        "differences": differences,
+        "delay": delay,
+        "span": span,
+        "norm": norm,
+    }
     symbols, offsets = _core.symbolize(
         call_options(n_jobs=n_jobs),
         blocks,

@@ -23,7 +23,8 @@ namespace detail {
 
 /// A distance of the user's own cannot be stored, so a model keeps its values for a few pairs, and knows it by those.
 inline std::vector<double> signature_of(const any_distance& measure) {
-  return {measure({40, 50, 70, 72}), measure({500, 20, 512, 509}), measure({1000, 1000, 1001, 1001})};
+  return {measure({40, 50, 70, 72, 200, 300}), measure({500, 20, 512, 509, 4000, 90}),
+          measure({1000, 1000, 1001, 1001, 8000, 8000})};
 }
 
 inline bool has_signature(const any_distance& measure, std::span<const double> signature) {
@@ -109,7 +110,7 @@ void fields(archive<Reads>& file, maybe_const<any_distance> auto& value) {
   distance_name name = value.name().value_or(own);
   file(name);
   if (name != own || file.version < 3) {
-    file.require(name <= distance_name::cosine);
+    file.require(name <= distance_name::containment);
     if constexpr (Reads) value = name;
     return;
   }

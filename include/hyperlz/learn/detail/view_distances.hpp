@@ -49,6 +49,8 @@ inline std::size_t symbols_in(const sequence_list& list) {
 template <std::invocable<std::size_t, matrix<float>&> Take>
 void measure_views(const measurer& measure, chosen_items rows, chosen_items columns, const any_distance& formula,
                    const Take& take) {
+  if (saturates(formula.name().value_or(distance_name::lzd)))
+    throw input_error{"divergence is infinite for unrelated items, so classifiers and embeddings cannot use it"};
   // A view with less work than this would leave most of the cores, or of a GPU, idle.
   constexpr std::size_t most_steps_alone = std::size_t{1} << 27;
   constexpr std::size_t most_symbols_alone = std::size_t{1} << 19;

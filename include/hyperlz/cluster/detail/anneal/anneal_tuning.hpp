@@ -86,8 +86,8 @@ struct anneal_tuning {
     const auto done_at = [&](std::size_t at) { return static_cast<double>(at) / static_cast<double>(count); };
     const auto stride_of = [&](std::size_t at) { return at + 2 >= count ? 1 : stride_at(setup, done_at(at)); };
     const auto share_of_centres = [&](double share) {
-      return static_cast<std::uint32_t>(
-          std::min(std::ceil(share * static_cast<double>(setup.clusters)), static_cast<double>(setup.clusters / 2)));
+      const auto wanted = static_cast<std::size_t>(std::ceil(share * static_cast<double>(setup.clusters)));
+      return static_cast<std::uint32_t>(std::min(wanted, setup.clusters / 2));
     };
     const double done = done_at(pass);
     const bool is_settling = pass + 2 >= count;

@@ -19,7 +19,7 @@ struct annealed_fit {
   const hscm_options& options;
   const any_optimizer& optimizer;
   fit_monitor& monitor;  // NOLINTEND(*-avoid-const-or-ref-data-members)
-  double weight_unit;
+  double weight_unit = 1;
   /// Once it has run: an objective of less than this is finer than single precision resolves.
   double resolution = 0;
 

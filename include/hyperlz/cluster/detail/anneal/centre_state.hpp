@@ -44,7 +44,13 @@ struct point_sums {
 /// Σ mass × (point − centre) for each part, and then the `column`s.
 struct tally_table {
   /// Squares span too wide a range for one word, so they have a coarse and a fine one.
-  enum column : std::uint8_t { masses = 0, owned = cluster_parts, cost, loss = cost + 2, columns = loss + 2 };
+  enum column : std::uint8_t {
+    masses = 0,
+    owned = cluster_parts,
+    cost = owned + 1,
+    loss = cost + 2,
+    columns = loss + 2
+  };
 
   std::int64_t* words;
   std::size_t dimensions;

@@ -46,7 +46,7 @@ struct follow_mean {
       // Taking a part from the rest gains the square of this, times mass / (part × rest).
       const auto apart = [&](std::uint32_t part, float its_mass, std::size_t at)
                              HYPERLZ_INLINE_LAMBDA { return pull(part, at) / its_mass - shift(at); };
-      const auto gain_of = [&](std::uint32_t part, float its_mass, float rest) HYPERLZ_INLINE_LAMBDA {
+      const auto gain_of = [&, this](std::uint32_t part, float its_mass, float rest) HYPERLZ_INLINE_LAMBDA {
         if (its_mass == 0 || rest == 0) return 0.0F;
         return its_mass * (mass / rest) * Loops::sum(state.dimensions, [&](std::size_t at) HYPERLZ_INLINE_LAMBDA {
                  return apart(part, its_mass, at) * apart(part, its_mass, at);
@@ -137,9 +137,9 @@ template <class Format>
 struct narrow_centre {
   centre_state state;
   framed_points frame;
-  typename Format::number* rows;
-  std::size_t padded;
-  bool to_sphere;
+  typename Format::number* rows = nullptr;
+  std::size_t padded = 0;
+  bool to_sphere = false;
 
   HYPERLZ_NO_SIDE_CHECK
   template <class Loops>

@@ -49,6 +49,9 @@ void for_each_team(const gpu::stream& queue, std::size_t count, const Body& body
               count, body);
 }
 
+/// The mask of the threads of a warp for which it holds.
+__device__ inline unsigned threads_where(bool holds) { return __ballot_sync(gpu::whole_warp, holds ? 1 : 0); }
+
 /// Calls `visit(place)` with each thread of a warp that is in `mask`.
 template <class Visit>
 __device__ void each_thread_in(unsigned mask, const Visit& visit) {
@@ -136,13 +139,12 @@ struct share_points {
     const std::uint32_t row = chunk.row(slot);
     shortlist list;
     if (is_used) list = keys.list_of(slot);
-    each_thread_in(__ballot_sync(gpu::whole_warp, is_used && !estimate_distances(list, terms[slot], state)),
-                   [&, this](int place) {
-                     chunk.source.with_reader([&, this](const auto& read) {
-                       const shortlist measured = measure_all<warp_loops>(read(value_of_thread(place, row)), state);
-                       if (gpu::place_in_warp() == static_cast<unsigned>(place)) list = measured;
-                     });
-                   });
+    each_thread_in(threads_where(is_used && !estimate_distances(list, terms[slot], state)), [&, this](int place) {
+      chunk.source.with_reader([&, this](const auto& read) {
+        const shortlist measured = measure_all<warp_loops>(read(value_of_thread(place, row)), state);
+        if (gpu::place_in_warp() == static_cast<unsigned>(place)) list = measured;
+      });
+    });
     if (!is_used) return;
     const membership point = share_point(list, static_cast<float>(chunk.weight(row)), members + slot, state, plan);
     members[slot] = point;
@@ -166,7 +168,7 @@ struct tally_entries {
     const std::uint32_t at = run * gpu::warp_size + gpu::place_in_warp();
     const std::uint32_t centre = at < chunk.slots() * shortlist::length ? sorted.centres[at] : state.clusters;
     const bool is_used = centre < state.clusters;
-    const unsigned used = __ballot_sync(gpu::whole_warp, is_used);
+    const unsigned used = threads_where(is_used);
     if (used == 0) return;
     const std::uint32_t entry = is_used ? sorted.entries[at] : 0;
     const membership& point = members[entry / shortlist::length];
@@ -174,7 +176,7 @@ struct tally_entries {
     const std::uint32_t row = chunk.row(entry / shortlist::length);
     std::uint32_t part = tracks_splits && is_used && lies_far_out(point, state.states[centre]) ? far_part : 0;
     chunk.source.with_reader([&, this](const auto& read) {
-      each_thread_in(__ballot_sync(gpu::whole_warp, tracks_splits && is_used && part == 0), [&, this](int place) {
+      each_thread_in(threads_where(tracks_splits && is_used && part == 0), [&, this](int place) {
         const std::uint32_t side =
             side_of<warp_loops>(read(value_of_thread(place, row)), state, value_of_thread(place, centre));
         if (gpu::place_in_warp() == static_cast<unsigned>(place)) part = side;
@@ -182,7 +184,7 @@ struct tally_entries {
       for (unsigned left = used; left != 0;) {
         const std::uint32_t list = value_of_thread(__ffs(static_cast<int>(left)) - 1, centre * cluster_parts + part);
         const bool is_in = centre * cluster_parts + part == list;
-        const unsigned group = __ballot_sync(gpu::whole_warp, is_in);
+        const unsigned group = threads_where(is_in);
         left &= ~group;
         add_pulls(read, group, row, sums.mass * static_cast<float>(state.tallies.scale), list / cluster_parts,
                   list % cluster_parts);
@@ -245,7 +247,7 @@ struct label_points {
     shortlist own;
     if (is_used) own = keys.list_of(row);
     nearest_centre best{0, 0};
-    each_thread_in(__ballot_sync(gpu::whole_warp, is_used), [&, this](int place) {
+    each_thread_in(threads_where(is_used), [&, this](int place) {
       shortlist list;
       unrolled<shortlist::length>([&](std::size_t at) {
         list.bounds[at] = value_of_thread(place, own.bounds[at]);

@@ -60,9 +60,9 @@ HYPERLZ_HOST_DEVICE HYPERLZ_INLINE double exact_square(const point_source& point
 /// Points in single precision, as (x − origin) × scale with one rounding.
 struct framed_points {
   point_source points;
-  const double* shift;        ///< origin × scale
-  const float* single_shift;  ///< The same, and exactly so unless the points are doubles or have scales
-  double scale;
+  const double* shift = nullptr;        ///< origin × scale
+  const float* single_shift = nullptr;  ///< The same, and exactly so unless the points are doubles or have scales
+  double scale = 1;
 
   /// Calls `visit(read)`, where `read(row)(dimension)` is a coordinate.
   HYPERLZ_NO_SIDE_CHECK

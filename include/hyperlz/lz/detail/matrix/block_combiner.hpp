@@ -20,13 +20,15 @@ struct indexed_block {
   bool has_mirror = false;              ///< Its (Y, X) are counted too, after its (X, Y)
   std::span<const std::size_t> places;  ///< Of the job's items in their segments
   std::span<const count_t> complexities;
+  std::span<const count_t> lengths;
 
   [[nodiscard]] bool is_on_diagonal() const { return is_square && place.rows == place.columns; }
 
-  [[nodiscard]] std::vector<double> complexities_in_callers_order(item_range items) const {
-    std::vector<double> counts(items.size());
-    for (std::size_t item = items.begin; item < items.end; ++item) counts[places[item]] = complexities[item];
-    return counts;
+  /// Of `complexities` or `lengths`.
+  [[nodiscard]] std::vector<double> in_callers_order(std::span<const count_t> values, item_range items) const {
+    std::vector<double> ordered(items.size());
+    for (std::size_t item = items.begin; item < items.end; ++item) ordered[places[item]] = values[item];
+    return ordered;
   }
 };
 

@@ -146,6 +146,8 @@ class block_driver {
     current_ = rows_.in_segments(panel.rows) + (on_diagonal ? item_totals{} : columns_.in_segments(panel.columns));
     const matrix_job job{*backend_, *source_, segments};
     const any_index index = backend_->index(job.items());
+    std::vector<count_t> lengths(job.items().size());
+    for (std::size_t item = 0; item < lengths.size(); ++item) lengths[item] = job.items()[item].size();
     for (const auto& [down, across] : wanted) {
       const tile place{rows_.segment(numbers[down]), columns_.segment(numbers[across])};
       run_block(job.items(), index,
@@ -154,7 +156,8 @@ class block_driver {
                  is_square_,
                  has_mirror(place),
                  job.places(),
-                 index.complexities()});
+                 index.complexities(),
+                 lengths});
     }
   }
 

@@ -19,6 +19,7 @@ struct scatter_counts {  // NOLINT(*-member-init): always given in full
   tile pairs;
   const std::size_t* places;
   const count_t* complexities;
+  const count_t* lengths;
   matrix_view<Value> out;
 
   __device__ void operator()(std::size_t at) const {
@@ -27,9 +28,9 @@ struct scatter_counts {  // NOLINT(*-member-init): always given in full
     if constexpr (needs_yx<Distance>) {
       out(places[x], places[y]) = park<Value>(counts[at]);
     } else {
-      out(places[x], places[y]) = static_cast<Value>(
-          measure(pair_complexity{static_cast<double>(complexities[x]), static_cast<double>(complexities[y]),
-                                  static_cast<double>(counts[at]), 0}));
+      out(places[x], places[y]) = static_cast<Value>(measure(pair_complexity{
+          static_cast<double>(complexities[x]), static_cast<double>(complexities[y]), static_cast<double>(counts[at]),
+          0, static_cast<double>(lengths[x]), static_cast<double>(lengths[y])}));
     }
   }
 };
@@ -41,6 +42,8 @@ struct finish_parked {
   Distance measure;
   const double* of_x;
   const double* of_y;
+  const double* x_lengths;
+  const double* y_lengths;
   matrix_view<Value> forward;
   matrix_view<Value> mirror;
   bool is_square;
@@ -51,8 +54,9 @@ struct finish_parked {
     if (forward.data() == mirror.data() && y < x) return;
     const double xy = unpark(forward(x, y));
     const double yx = unpark(mirror(y, x));
-    forward(x, y) = static_cast<Value>(measure(pair_complexity{of_x[x], of_y[y], xy, yx}));
-    if (is_square) mirror(y, x) = static_cast<Value>(measure(pair_complexity{of_y[y], of_x[x], yx, xy}));
+    const pair_complexity counts{of_x[x], of_y[y], xy, yx, x_lengths[x], y_lengths[y]};
+    forward(x, y) = static_cast<Value>(measure(counts));
+    if (is_square) mirror(y, x) = static_cast<Value>(measure(counts.mirrored()));
   }
 };
 
@@ -70,6 +74,7 @@ class device_combiner final : public sink_combiner<Value> {
     sink_combiner<Value>::open(block);
     places_ = {first(), block.places};
     complexities_ = {first(), block.complexities};
+    lengths_ = {first(), block.lengths};
     first().wait();
   }
 
@@ -85,9 +90,10 @@ class device_combiner final : public sink_combiner<Value> {
     // Counts from the host or from another device come over first.
     const bool is_in_place = is_on_first && counts.data() == rooms_[lane].data();
     const gpu::device_buffer<count_t> copy{queue, std::span{counts.data(), is_in_place ? 0 : pairs.pairs()}};
-    gpu::for_each(queue, pairs.pairs(),
-                  scatter_counts<Value, Distance>{measure_, is_in_place ? counts.data() : copy.data(), pairs,
-                                                  places_.data(), complexities_.data(), this->values(is_mirror)});
+    gpu::for_each(
+        queue, pairs.pairs(),
+        scatter_counts<Value, Distance>{measure_, is_in_place ? counts.data() : copy.data(), pairs, places_.data(),
+                                        complexities_.data(), lengths_.data(), this->values(is_mirror)});
     queue.wait();
     rooms_[lane] = {};
   }
@@ -95,11 +101,14 @@ class device_combiner final : public sink_combiner<Value> {
   void close() override {
     if constexpr (needs_yx<Distance>) {
       const indexed_block& block = this->block();
-      const gpu::device_buffer<double> of_x{first(), block.complexities_in_callers_order(block.in_job.rows)};
-      const gpu::device_buffer<double> of_y{first(), block.complexities_in_callers_order(block.in_job.columns)};
-      gpu::for_each(first(), block.place.pairs(),
-                    finish_parked<Value, Distance>{measure_, of_x.data(), of_y.data(), this->values(false),
-                                                   this->values(true), block.is_square});
+      const gpu::device_buffer<double> of_x{first(), block.in_callers_order(block.complexities, block.in_job.rows)};
+      const gpu::device_buffer<double> of_y{first(), block.in_callers_order(block.complexities, block.in_job.columns)};
+      const gpu::device_buffer<double> x_lengths{first(), block.in_callers_order(block.lengths, block.in_job.rows)};
+      const gpu::device_buffer<double> y_lengths{first(), block.in_callers_order(block.lengths, block.in_job.columns)};
+      gpu::for_each(
+          first(), block.place.pairs(),
+          finish_parked<Value, Distance>{measure_, of_x.data(), of_y.data(), x_lengths.data(), y_lengths.data(),
+                                         this->values(false), this->values(true), block.is_square});
       first().wait();
     }
   }
@@ -122,6 +131,7 @@ class device_combiner final : public sink_combiner<Value> {
   std::array<gpu::device_buffer<Value>, 2> spares_;
   gpu::device_buffer<std::size_t> places_;
   gpu::device_buffer<count_t> complexities_;
+  gpu::device_buffer<count_t> lengths_;
 };
 
 }  // namespace hyperlz::detail

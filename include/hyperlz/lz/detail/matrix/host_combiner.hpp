@@ -26,6 +26,8 @@ class host_combiner final : public sink_combiner<Value> {
     const std::size_t* places = &block.places[pairs.columns.begin];
     const auto own = block.complexities.subspan(pairs.columns.begin, pairs.columns.size());
     const std::vector<double> of_y{own.begin(), own.end()};
+    const auto own_lengths = block.lengths.subspan(pairs.columns.begin, pairs.columns.size());
+    const std::vector<double> y_lengths{own_lengths.begin(), own_lengths.end()};
     for (std::size_t x = pairs.rows.begin; x < pairs.rows.end; ++x) {
       const std::span<const count_t> joint = counts.row(x - pairs.rows.begin);
       Value* row = &out(block.places[x], 0);
@@ -37,7 +39,8 @@ class host_combiner final : public sink_combiner<Value> {
       std::array<double, 256> values;  // NOLINT(*-member-init): written before it is read
       for (std::size_t first = 0; first < joint.size(); first += values.size()) {
         const std::size_t count = std::min(values.size(), joint.size() - first);
-        measure_({static_cast<double>(block.complexities[x]), &of_y[first], &joint[first], nullptr, count},
+        measure_({static_cast<double>(block.complexities[x]), &of_y[first], &joint[first], nullptr, count,
+                  static_cast<double>(block.lengths[x]), &y_lengths[first]},
                  values.data());
         for (std::size_t y = 0; y < count; ++y) row[places[first + y]] = static_cast<Value>(values[y]);
       }
@@ -49,8 +52,10 @@ class host_combiner final : public sink_combiner<Value> {
     const indexed_block& block = this->block();
     const matrix_view<Value> forward = this->values(false);
     const matrix_view<Value> mirror = this->values(true);
-    const std::vector<double> of_x = block.complexities_in_callers_order(block.in_job.rows);
-    const std::vector<double> of_y = block.complexities_in_callers_order(block.in_job.columns);
+    const std::vector<double> of_x = block.in_callers_order(block.complexities, block.in_job.rows);
+    const std::vector<double> of_y = block.in_callers_order(block.complexities, block.in_job.columns);
+    const std::vector<double> x_lengths = block.in_callers_order(block.lengths, block.in_job.rows);
+    const std::vector<double> y_lengths = block.in_callers_order(block.lengths, block.in_job.columns);
     exec_.run(divide_up(of_x.size(), side), [&, this](std::size_t band, std::size_t /*lane*/) {
       const std::size_t top = band * side;
       const std::size_t height = std::min(side, of_x.size() - top);
@@ -65,8 +70,10 @@ class host_combiner final : public sink_combiner<Value> {
         const std::size_t next = std::min(side, of_y.size() - ahead);
         transpose(there, across);
         if (needs_both) transpose(here, down);
-        finish(here, across, &of_x[top], &of_y[left], forward.block(top, ahead, height, next));
-        if (needs_both) finish(there, down, &of_y[left], &of_x[top], mirror.block(ahead, top, next, height));
+        const own_counts xs{&of_x[top], &x_lengths[top]};
+        const own_counts ys{&of_y[left], &y_lengths[left]};
+        finish(here, across, xs, ys, forward.block(top, ahead, height, next));
+        if (needs_both) finish(there, down, ys, xs, mirror.block(ahead, top, next, height));
       }
     });
   }
@@ -74,6 +81,11 @@ class host_combiner final : public sink_combiner<Value> {
  private:
   static constexpr std::size_t side = 64;
   using square = std::array<std::array<count_t, side + 4>, side>;  ///< Padded, so that a column spreads over the cache
+
+  struct own_counts {
+    const double* complexities;
+    const double* lengths;
+  };
 
   Value* spare(bool is_mirror, std::size_t size) override {
     buffer<Value>& memory = spares_[is_mirror ? 1 : 0];
@@ -88,7 +100,7 @@ class host_combiner final : public sink_combiner<Value> {
   }
 
   /// `next` is fetched meanwhile: its rows are too short and too far apart for the hardware to foresee.
-  void finish(matrix_view<Value> part, const square& mirrored, const double* of_x, const double* of_y,
+  void finish(matrix_view<Value> part, const square& mirrored, own_counts xs, own_counts ys,
               matrix_view<Value> next) const {
     std::array<count_t, side> joint;  // NOLINT(*-member-init): written before it is read
     std::array<double, side> values;  // NOLINT(*-member-init)
@@ -97,7 +109,9 @@ class host_combiner final : public sink_combiner<Value> {
         __builtin_prefetch(&next(x, y), 0, 2);
       Value* row = &part(x, 0);
       for (std::size_t y = 0; y < part.columns(); ++y) joint[y] = unpark(row[y]);
-      measure_({of_x[x], of_y, joint.data(), mirrored[x].data(), part.columns()}, values.data());
+      measure_({xs.complexities[x], ys.complexities, joint.data(), mirrored[x].data(), part.columns(), xs.lengths[x],
+                ys.lengths},
+               values.data());
       for (std::size_t y = 0; y < part.columns(); ++y) row[y] = static_cast<Value>(values[y]);
     }
   }

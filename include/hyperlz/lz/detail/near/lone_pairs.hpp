@@ -5,6 +5,7 @@
 #include <hyperlz/core/memory.hpp>
 #include <hyperlz/core/progress.hpp>
 #include <hyperlz/lz/detail/near/window_filter.hpp>
+#include <hyperlz/lz/detail/suffix/host_suffix_index.hpp>
 #include <hyperlz/lz/distances.hpp>
 #include <hyperlz/lz/suffix_array.hpp>
 #include <numeric>
@@ -15,8 +16,8 @@ namespace hyperlz::detail {
 
 /// Two distinct items, and which of their orders a filter let through.
 struct lone_pair {
-  std::uint32_t earlier;
-  std::uint32_t later;
+  std::uint32_t earlier = 0;
+  std::uint32_t later = 0;
   bool earlier_first = false;
   bool later_first = false;
   pair_complexity counts{};  ///< With the earlier one as X
@@ -89,21 +90,31 @@ inline void count_lone_pairs(const executor_ref& exec, const distinct_items& all
     if (const std::size_t needs = suffix_array::memory(size).host; needs > memory + (exec.lanes() << 16))
       throw limit_error{"the longest items need " + describe_bytes(static_cast<double>(needs)) +
                         " of memory to be measured, which is more than is allowed"};
-    const any_index index = suffix_array_on_host(exec, packed);
-    each_of(exec, some.size(), [&](std::size_t at, std::size_t lane) {
+    const host_suffix_index index{exec, packed};
+    // Both orders of each pair, by their X, whose index then stays in the cache.
+    struct order {
+      std::uint32_t y;
+      double* joint;
+    };
+    std::vector<std::vector<order>> by_x(used.size());
+    for (lone_pair& pair : some) {
       const auto place_of = [&](std::uint32_t item) {
-        return static_cast<std::size_t>(std::ranges::lower_bound(used, item) - used.begin());
+        return static_cast<std::uint32_t>(std::ranges::lower_bound(used, item) - used.begin());
       };
-      const auto joint = [&](std::size_t x, std::size_t y) {
-        count_t phrases = 0;
-        index.count({{x, x + 1}, {y, y + 1}}, {&phrases, 1, 1}, lane);
-        return static_cast<double>(phrases);
-      };
-      const std::size_t x = place_of(some[at].earlier);
-      const std::size_t y = place_of(some[at].later);
-      some[at].counts = {static_cast<double>(index.complexities()[x]), static_cast<double>(index.complexities()[y]),
-                         joint(x, y), joint(y, x)};
-      if (at % 1024 == 0) meter.advance(0);
+      const std::uint32_t x = place_of(pair.earlier);
+      const std::uint32_t y = place_of(pair.later);
+      pair.counts = {static_cast<double>(index.complexities()[x]), static_cast<double>(index.complexities()[y]), 0, 0,
+                     static_cast<double>(packed[x].size()),        static_cast<double>(packed[y].size())};
+      by_x[x].push_back({y, &pair.counts.xy});
+      by_x[y].push_back({x, &pair.counts.yx});
+    }
+    each_of(exec, used.size(), [&](std::size_t x, std::size_t /*lane*/) {
+      std::vector<std::uint32_t> ys;
+      for (const order& each : by_x[x]) ys.push_back(each.y);
+      std::vector<count_t> joint(ys.size());
+      index.count(x, ys, joint);
+      for (std::size_t at = 0; at < ys.size(); ++at) *by_x[x][at].joint = joint[at];
+      if (x % 64 == 0) meter.advance(0);
     });
   }
 }

@@ -117,8 +117,7 @@ class near_search {
   void filter_by(std::size_t length, items& left, items& unfiltered) {
     items hopeful;
     for (const std::uint32_t item : left) {
-      if (all_->length(item) / length * 15 / 16 >= may_miss(item, length) * 17 / 16 + tuning::least_spare)
-        hopeful.push_back(item);
+      if (all_->length(item) / length >= tuning::windows_for(may_miss(item, length))) hopeful.push_back(item);
     }
     const bool is_last = length == tuning::window_lengths.back();
     if (hopeful.size() < tuning::least_items ||
@@ -155,7 +154,7 @@ class near_search {
       const std::size_t missed = may_miss(some[at], hasher.length);
       hasher.choose_novel(all_->list.items[some[at]], seen, novel);
       if (novel.size() < missed + tuning::least_spare) return;
-      counts.keep_rarest(novel, missed + tuning::spare_for(missed));
+      counts.keep_rarest(novel, missed + tuning::least_spare, missed + tuning::spare_for(missed));
       windows[at] = novel;
       if (at % 256 == 0) meter_.advance(0);
     });
@@ -174,8 +173,12 @@ class near_search {
   template <std::invocable<std::uint32_t> Visit>
   std::size_t each_candidate(window_filter& filter, const window_hasher& hasher, std::uint32_t x, std::size_t lane,
                              const Visit& visit) const {
-    return filter.each_match(all_->list.items[x], hasher, lane, [&, this](std::uint32_t y) {
-      if (x != y && all_->may_pair(x, y) && are_alike(phrases_[x], phrases_[y])) visit(y);
+    return filter.each_match(all_->list.items[x], hasher, lane, [&, this](std::uint32_t y, std::size_t spare) {
+      // The more their complexities differ, the less of the distance is left for missed windows.
+      const auto [least, most] = std::minmax(phrases_[x], phrases_[y]);
+      const double allowed = near_->within * most - (most - least) / 2.0 + 1e-6;
+      const double missed = static_cast<double>(may_miss(y, 0)) - static_cast<double>(spare);
+      if (x != y && all_->may_pair(x, y) && std::max(missed, 0.0) <= allowed) visit(y);
     });
   }
 
@@ -300,7 +303,7 @@ class near_search {
   void measure_all_pairs() {
     if (all_->is_square) {
       const any_distance lesser_order = [this](const pair_complexity& c) {
-        return std::min(near_->distance(c), near_->distance({c.y, c.x, c.yx, c.xy}));
+        return std::min(near_->distance(c), near_->distance(c.mirrored()));
       };
       const bool needs_one_order = is_symmetric(near_->distance.name().value_or(distance_name::lzd));
       each_within(every_item(), nullptr, needs_one_order ? near_->distance : lesser_order, 4 * symbols_,

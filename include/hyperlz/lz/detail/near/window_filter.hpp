@@ -50,12 +50,14 @@ class window_counts {
     });
   }
 
-  /// Leaves the `wanted` rarest.
-  void keep_rarest(std::vector<std::uint64_t>& hashes, std::size_t wanted) const {
+  /// Leaves the `least` rarest, and up to `most` if those are no more than twice as common as the typical one.
+  void keep_rarest(std::vector<std::uint64_t>& hashes, std::size_t least, std::size_t most) const {
     std::array<std::size_t, 257> below{};
     for (const std::uint64_t hash : hashes) __builtin_prefetch(&counts_[hash >> shift_]);
     for (const std::uint64_t hash : hashes) ++below[counts_[hash >> shift_] + 1U];
     std::partial_sum(below.begin(), below.end(), below.begin());
+    const auto typical = static_cast<std::size_t>(std::ranges::lower_bound(below, least * 3 / 4) - below.begin());
+    const std::size_t wanted = std::clamp(below[std::min<std::size_t>(2 * typical + 1, 256)], least, most);
     std::erase_if(hashes, [&, this](std::uint64_t hash) { return below[counts_[hash >> shift_]]++ >= wanted; });
   }
 
@@ -98,8 +100,9 @@ class window_filter {
 
   [[nodiscard]] std::span<const std::uint32_t> items() const { return items_; }
 
-  /// Calls `visit(y)` for each item whose windows `x` holds enough of. Returns the entries that it looked at.
-  template <std::invocable<std::uint32_t> Visit>
+  /// Calls `visit(y, spare)` for each item whose windows `x` holds enough of, and `spare` more. Returns the entries
+  /// that it looked at.
+  template <std::invocable<std::uint32_t, std::size_t> Visit>
   std::size_t each_match(const item_view& x, const window_hasher& hasher, std::size_t lane, const Visit& visit) {
     auto& [hits, held, touched] = scratch_[lane];
     held.resize(items_.size());
@@ -116,10 +119,12 @@ class window_filter {
     });
     drop_repeats(hits, scratch_[lane].touched);
     std::size_t looked_at = 0;
-    constexpr std::size_t ahead = 8;
+    constexpr std::size_t ahead = 16;
     for (std::size_t at = 0; at < hits.size(); ++at) {
       if (at + 2 * ahead < hits.size()) __builtin_prefetch(&starts_[hits[at + 2 * ahead] >> shift_]);
-      if (at + ahead < hits.size()) __builtin_prefetch(entries_.data() + starts_[hits[at + ahead] >> shift_]);
+      // A bucket often ends in another cache line.
+      for (std::size_t end = 0; end < 2 && at + ahead < hits.size(); ++end)
+        __builtin_prefetch(entries_.data() + starts_[(hits[at + ahead] >> shift_) + end]);
       const std::size_t bucket = hits[at] >> shift_;
       looked_at += starts_[bucket + 1] - starts_[bucket];
       for (const entry each : std::span{entries_}.subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket])) {
@@ -128,7 +133,8 @@ class window_filter {
       }
     }
     for (const std::uint32_t place : touched) {
-      if (std::exchange(held[place], 0) >= needed_[place]) visit(items_[place]);
+      if (const std::uint32_t count = std::exchange(held[place], 0); count >= needed_[place])
+        visit(items_[place], count - needed_[place]);
     }
     return looked_at;
   }

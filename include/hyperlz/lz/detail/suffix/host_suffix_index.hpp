@@ -89,6 +89,13 @@ class host_suffix_index {
     }
   }
 
+  /// c(XY) for one X and any Ys.
+  void count(std::size_t x, std::span<const std::uint32_t> ys, std::span<count_t> out) const {
+    std::vector<suffix_index> columns;
+    for (const std::uint32_t y : ys) columns.push_back(indexes_[y]);
+    interleaved_parse{indexes_[x]}.run(columns, out);
+  }
+
  private:
   std::vector<suffix_index> indexes_;
   buffer<std::uint64_t> suffixes_;
