@@ -89,6 +89,10 @@ class fit_run {
       return annealed;
 
     start_ = annealed.centres.view();
+    // As the search fades, so do its last steps in double precision.
+    if (is_resolved)
+      settling_work_ =
+          static_cast<std::size_t>(static_cast<double>(settling_work_) * std::min(budget.search_effort, 1.0));
     clustering found = descend(is_resolved ? budget.search_effort : options_->effort, std::move(annealed.labels));
     if (found.objective <= annealed.objective) return found;
     return settle(std::move(annealed.centres), std::move(found.labels), mending::empty_clusters);
@@ -192,7 +196,7 @@ class fit_run {
   /// their points, as far as that is cheap. `labels` is storage from an earlier call, if there was one.
   clustering settle(matrix<double> centres, std::vector<std::uint32_t> labels, mending mend) {
     const std::size_t clusters = centres.rows();
-    const std::size_t affordable = (std::size_t{1} << 30) / (exact_->size() * clusters) / exact_->dimensions();
+    const std::size_t affordable = settling_work_ / (exact_->size() * clusters) / exact_->dimensions();
     if (take_labels_) labels = std::exchange(take_labels_, {})();
     clustering result{.centres = std::move(centres), .labels = std::move(labels), .work = {}};
     const auto steps = static_cast<std::uint32_t>(std::min<std::size_t>(affordable, monitor_.interrupted() ? 1 : 300));
@@ -231,6 +235,7 @@ class fit_run {
   random_stream random_;
   frame units_;
   double spread_ = 0;
+  std::size_t settling_work_ = std::size_t{1} << 30;
   std::uint32_t* device_labels_ = nullptr;
   std::function<std::vector<std::uint32_t>()> take_labels_;
   std::unique_ptr<objective_function> exact_;
