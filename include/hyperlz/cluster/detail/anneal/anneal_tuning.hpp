@@ -59,8 +59,9 @@ struct anneal_tuning {
     const bool is_searched =
         cheapness >= 8 || dimensions <= objective_tuning::most_merged_dimensions || options.clusters == 1;
     if (options.method == hscm_method::paper || (is_searched && !options.spherical)) return {};
-    const double share =
-        options.spherical ? 0 : std::clamp(std::log2(cheapness * std::max(options.effort, 1.0)) / 3, 0.0, 1.0);
+    const double fading = std::min(std::log2(cheapness * std::max(options.effort, 1.0)) / 3, 1.0);
+    // A shorter search would spend most of its time on setting out.
+    const double share = options.spherical || fading < 0.5 ? 0 : fading;
     const auto passes_for = [&](double effort) {
       return static_cast<std::size_t>(std::lround(effort * passes * std::clamp(cheapness, 1.0, 4.0)));
     };
