@@ -16,11 +16,7 @@ def table(heading: str, *columns: str) -> tuple[list[str], np.ndarray]:
     text = (DOCS / "performance.md").read_text()
     lines = text[text.index(f"| {heading} |") :].split("\n\n")[0].splitlines()
     header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
-    cells = {
-        row[0].strip("`"): [re.match(r"[−\d.,]+", row[header.index(name)]) for name in columns]
-        for row in rows
-        if row[0] != "*Mean*"
-    }
+    cells = {row[0].strip("`"): [re.match(r"[−\d.,]+", row[header.index(name)]) for name in columns] for row in rows}
     known = {
         name: [float(cell[0].replace("−", "-").replace(",", "")) for cell in row]
         for name, row in cells.items()
@@ -57,7 +53,7 @@ def main() -> None:
         {"hyperlz": ours, "scikit-learn": peer},
     )
     clustering.set_xlim(left=-1)
-    names, (ours, peer) = table("Set", "hyperlz", "MiniRocket")
+    names, (ours, peer) = table("Sets", "hyperlz", "MiniRocket")
     bars(classifying, "Classifying series:\n% right", names, {"hyperlz": ours, "MiniRocket": peer})
     figure.savefig(DOCS / "performance.svg", metadata={"Date": None})
 
