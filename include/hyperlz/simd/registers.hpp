@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <hyperlz/simd/cpu_dispatch.hpp>
 #include <hyperlz/simd/simd.hpp>
-#include <utility>
 
 // For code under `call_widest`, where a register's width tells the instructions. GCC splits these operations into
 // elements unless the function that asks for them is itself compiled for those.
@@ -87,19 +86,29 @@ HYPERLZ_INLINE simd<T, Bytes> higher(const simd<T, Bytes>& a, const simd<T, Byte
   return result;
 }
 
-template <std::size_t Distance, class Part, std::size_t... At>
-HYPERLZ_INLINE void swap_elements(Part& out, const Part& values, std::index_sequence<At...> /*places*/) {
-  out.raw() = __builtin_shufflevector(values.raw(), values.raw(), (At ^ Distance)...);
+/// Each element changes places with the one that is `D` away. The places are written out, since nvcc drops a pack here.
+template <int D, class Part>
+HYPERLZ_INLINE void swap_elements(Part& out, const Part& values) {
+  const typename Part::native all = values.raw();
+  if constexpr (Part::size == 4) {
+    out.raw() = __builtin_shufflevector(all, all, D, D ^ 1, D ^ 2, D ^ 3);
+  } else if constexpr (Part::size == 8) {
+    out.raw() = __builtin_shufflevector(all, all, D, D ^ 1, D ^ 2, D ^ 3, D ^ 4, D ^ 5, D ^ 6, D ^ 7);
+  } else {
+    static_assert(Part::size == 16);
+    out.raw() = __builtin_shufflevector(all, all, D, D ^ 1, D ^ 2, D ^ 3, D ^ 4, D ^ 5, D ^ 6, D ^ 7, D ^ 8, D ^ 9,
+                                        D ^ 10, D ^ 11, D ^ 12, D ^ 13, D ^ 14, D ^ 15);
+  }
 }
 
 /// The least element, in every element.
-template <class T, std::size_t Bytes, std::size_t Distance = simd<T, Bytes>::size / 2>
+template <class T, std::size_t Bytes, int Distance = Bytes / sizeof(T) / 2>
 HYPERLZ_INLINE simd<T, Bytes> least_element(const simd<T, Bytes>& values) {
   if constexpr (Distance == 0) {
     return values;
   } else {
     simd<T, Bytes> partners;  // NOLINT(*-member-init)
-    swap_elements<Distance>(partners, values, std::make_index_sequence<simd<T, Bytes>::size>{});
+    swap_elements<Distance>(partners, values);
     return least_element<T, Bytes, Distance / 2>(lower(values, partners));
   }
 }
